@@ -1,0 +1,18 @@
+"""The error that a user can mend, and help with wording it."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Bad data or settings. The message names the cause; the command exits with status 2."""
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A sentence that offers the likely spelling of `word`, or else the first few choices."""
+    choices = list(known)
+    by_lower_case = {choice.lower(): choice for choice in choices}
+    if close := get_close_matches(word.lower(), by_lower_case, n=1):
+        return f"Did you mean {by_lower_case[close[0]]!r}?"
+    more = ", ..." if len(choices) > 20 else "."
+    return f"Choose from {', '.join(choices[:20])}{more}"

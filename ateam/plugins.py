@@ -1,0 +1,117 @@
+"""Parts that users name in settings: agents, evaluators, policies, stop rules, baselines."""
+
+import hashlib
+import importlib
+import importlib.util
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, ClassVar, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from ateam.errors import InputError, suggestion
+
+
+class Plugin(BaseModel):
+    """A part whose fields are its validated settings. It keeps no state between calls."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
+
+    name: ClassVar[str]
+    """What settings and results call it: the class's name unless the class gives another."""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if "name" not in vars(cls):
+            cls.name = cls.__name__
+
+
+Part = TypeVar("Part")
+
+
+def by_name(*plugins: type[Part]) -> dict[str, type[Part]]:
+    """A catalogue of built-in parts."""
+    return {plugin.name: plugin for plugin in plugins}  # type: ignore[attr-defined]
+
+
+def split_spec(spec: Any) -> tuple[Any, dict[str, Any]]:
+    """What a setting names, and its fields: from `name`, or `{use: name, field: value}`."""
+    if not isinstance(spec, Mapping):
+        return spec, {}
+    if "use" not in spec:
+        raise InputError(f"{dict(spec)} needs a `use` key that names the part to use.")
+    return spec["use"], {key: value for key, value in spec.items() if key != "use"}
+
+
+def resolve(spec: Any, catalogue: Mapping[str, Any], method: str, what: str) -> Any:
+    """Build the part that `spec` names, which must have `method`.
+
+    A part is given as an instance, a class, a name in the catalogue, `module:Class` or
+    `file.py:Class`; any but the first may stand in `{use: ..., field: value}`.
+    """
+    part, fields = split_spec(spec)
+    if isinstance(part, str):
+        if part in catalogue:
+            part = catalogue[part]
+        elif ":" in part or "." in part:
+            part = import_object(part)
+        else:
+            raise InputError(f"There is no {what} {part!r}. {suggestion(part, catalogue)}")
+    if not hasattr(part, method):
+        raise InputError(f"{part!r} is no {what}: it has no `{method}` method.")
+    if not isinstance(part, type):
+        return part
+    try:
+        return part(**fields)
+    except ValidationError as error:
+        known = getattr(part, "model_fields", {})
+        raise InputError(f"The {what} {part.__name__}: {explain(error, known)}") from None
+    except TypeError as error:
+        raise InputError(f"The {what} {part.__name__}: {error}") from None
+
+
+def explain(error: ValidationError, known: Mapping[str, Any]) -> str:
+    """Pydantic's complaints as short sentences."""
+    sentences = {}
+    for problem in reversed(error.errors()):
+        key = str(problem["loc"][0]) if problem["loc"] else ""
+        if problem["type"] == "extra_forbidden":
+            hint = suggestion(key, known) if known else "It has none."
+            sentences[key] = f"there is no setting {key!r}. {hint}"
+        else:
+            message = problem["msg"].removeprefix("Value error, ").rstrip(".")
+            sentences[key] = f"{key}: {message}." if key else f"{message}."
+    return " ".join(reversed(sentences.values()))
+
+
+def import_object(path: str) -> Any:
+    """The object at `module:Name`, `module.Name` or `file.py:Name`."""
+    place, _, name = path.rpartition(":" if ":" in path else ".")
+    try:
+        module = _import_file(place) if place.endswith(".py") else importlib.import_module(place)
+        return getattr(module, name)
+    except (ImportError, AttributeError, OSError, SyntaxError, ValueError) as error:
+        raise InputError(f"Cannot load {path}: {error}") from error
+
+
+USER_MODULE_PREFIX = "ateam_user_"
+
+
+def _import_file(place: str) -> Any:
+    """Import a user's file under a name of its own, with its folder open to its imports."""
+    file = Path(place).resolve()
+    name = USER_MODULE_PREFIX + hashlib.sha256(bytes(file) + file.read_bytes()).hexdigest()[:12]
+    if name not in sys.modules:
+        spec = importlib.util.spec_from_file_location(name, file)
+        assert spec and spec.loader
+        sys.modules[name] = importlib.util.module_from_spec(spec)
+        sys.path.append(str(file.parent))
+        try:
+            spec.loader.exec_module(sys.modules[name])
+        except BaseException:
+            del sys.modules[name]
+            raise
+        finally:
+            sys.path.remove(str(file.parent))
+    return sys.modules[name]

@@ -1,0 +1,124 @@
+"""Scaling numbers to [0, 1] and numbering categories, fitted on training rows alone."""
+
+from dataclasses import dataclass, replace
+from math import isqrt
+from typing import Self
+
+import numpy as np
+
+from ateam.arrays import Floats, Ints
+from ateam.settings import Scaling
+from ateam.tables.encoded import EncodedTable
+from ateam.tables.summary import QUANTILE_LEVELS, Summary, summarise
+from ateam.tables.table import Table
+
+STANDARD_SPAN = 6
+"""Standard scaling maps this many standard deviations, around the mean, to [0, 1]."""
+MOST_CATEGORIES = 30_000
+"""Rarer categories than the commonest so many are treated as unseen."""
+
+
+@dataclass(frozen=True)
+class NumberScale:
+    """A piecewise linear map, level beyond its ends. A gap gets the median."""
+
+    knots: tuple[float, ...]
+    heights: tuple[float, ...]
+    median: float
+
+    def __call__(self, values: Floats) -> Floats:
+        filled = np.where(np.isnan(values), self.median, values)
+        return np.interp(filled, self.knots, self.heights)
+
+
+@dataclass(frozen=True)
+class CategoryRanks:
+    """Numbers categories from the commonest down. A gap is a category; an unseen one is -1."""
+
+    commonest: tuple[int, ...]
+    """Values of `Table.values`, with -2 for a gap."""
+
+    def __call__(self, values: Floats) -> Floats:
+        codes = np.where(np.isnan(values), -2, values).astype(int)
+        ranks = np.full(max(*self.commonest, int(codes.max(initial=0))) + 3, -1.0)
+        ranks[list(self.commonest)] = np.arange(len(self.commonest))
+        return ranks[codes]
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """Turns a Table's values into an EncodedTable. A selection means nothing without it."""
+
+    scaling: Scaling
+    columns: tuple[NumberScale | CategoryRanks, ...]
+    levels: int
+    """Steps of the integer grid that distances are measured on."""
+
+    @classmethod
+    def fit(cls, table: Table, scaling: Scaling) -> Self:
+        """The encoding of these training rows."""
+        return cls.from_summary(summarise(table), len(table), scaling)
+
+    @classmethod
+    def from_summary(cls, summary: Summary, n_rows: int, scaling: Scaling) -> Self:
+        """The encoding of `n_rows` training rows with this summary."""
+        columns = tuple(
+            _rank_categories(summary.category_counts[index], n_rows)
+            if index in summary.category_counts
+            else _scale_numbers(summary, index, scaling)
+            for index in range(len(summary.counts))
+        )
+        # The largest squared distance has to stay below 2**30.
+        return cls(scaling, columns, levels=isqrt((2**30 - 1) // len(columns)))
+
+    def take_columns(self, columns: Ints) -> Self:
+        """The encoding of these columns alone."""
+        return replace(self, columns=tuple(self.columns[column] for column in columns))
+
+    def encode(self, table: Table) -> EncodedTable:
+        """Encode labelled rows."""
+        return replace(
+            self.encode_values(table.values), labels=table.labels, n_classes=len(table.classes)
+        )
+
+    def encode_values(self, values: Floats) -> EncodedTable:
+        """Encode rows whose labels are unknown."""
+        scaled = np.empty((len(self.columns), len(values)), np.float32)
+        for index, encode in enumerate(self.columns):
+            scaled[index] = encode(values[:, index])
+        n_categories = [
+            len(column.commonest) if isinstance(column, CategoryRanks) else 0
+            for column in self.columns
+        ]
+        return EncodedTable(
+            scaled=scaled,
+            n_categories=np.array(n_categories),
+            labels=np.zeros(len(values), np.int32),
+            n_classes=0,
+            levels=self.levels,
+            span=STANDARD_SPAN if self.scaling == "standard" else 1,
+        )
+
+
+def _rank_categories(counts: Ints, n_rows: int) -> CategoryRanks:
+    with_gaps = np.append(counts, n_rows - counts.sum())
+    order = np.argsort(-with_gaps, kind="stable")[: np.count_nonzero(with_gaps)]
+    order[order == len(counts)] = -2
+    return CategoryRanks(tuple(order[:MOST_CATEGORIES].tolist()))
+
+
+def _scale_numbers(summary: Summary, column: int, scaling: Scaling) -> NumberScale:
+    quantiles = summary.quantiles[column]
+    lowest, median, highest = quantiles[:: len(quantiles) // 2].tolist()
+    if lowest == highest:
+        return NumberScale((lowest,), (0.5,), median)
+    if scaling == "min-max":
+        return NumberScale((lowest, highest), (0.0, 1.0), median)
+    if scaling == "standard":
+        mean = float(summary.means[column])
+        reach = float(summary.deviations[column]) * STANDARD_SPAN / 2
+        return NumberScale((mean - reach, mean + reach), (0.0, 1.0), median)
+    # Equal values share their middle rank.
+    knots, first, repeats = np.unique(quantiles, return_index=True, return_counts=True)
+    heights = QUANTILE_LEVELS[first] + QUANTILE_LEVELS[repeats - 1] / 2
+    return NumberScale(tuple(knots.tolist()), tuple(heights.tolist()), median)
