@@ -104,5 +104,5 @@ def nearest_rows(
     found = np.full((len(queries), count), -1)
     distances = np.full((len(queries), count), FAR, np.int32)
     skipped = np.full(len(queries), -1) if skip is None else np.array(skip, np.int64)
-    _nearest(*table.grid, np.ascontiguousarray(queries.grid.cells.T), skipped, found, distances)
+    _nearest(*table.grid, queries.points, skipped, found, distances)
     return found, distances

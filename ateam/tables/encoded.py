@@ -67,6 +67,11 @@ class EncodedTable:
         return Grid(cells, (is_category * apart**2).astype(np.int32))
 
     @cached_property
+    def points(self) -> Ints:
+        """The grid's cells as rows x columns."""
+        return np.ascontiguousarray(self.grid.cells.T)
+
+    @cached_property
     def feature_columns(self) -> Ints:
         """For each of `features`, the column that it comes from."""
         widths = np.clip(self.n_categories, 1, MOST_INDICATORS)

@@ -1,0 +1,1 @@
+"""Agents improve selections; constructors build the first ones."""

@@ -1,0 +1,1 @@
+"""What a selection costs, and the Walk through which agents change one."""

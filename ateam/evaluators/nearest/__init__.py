@@ -1,0 +1,1 @@
+"""The nearest-neighbour evaluator and its kernels."""
