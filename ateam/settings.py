@@ -14,6 +14,11 @@ def _count_or_share(limit: float) -> int | float:
     return int(limit) if limit >= 1 else limit
 
 
+def count_of(limit: float, total: int) -> int:
+    """How many of `total` a Limit allows: at least one, and a share is rounded down."""
+    return min(total, max(1, int(limit if limit >= 1 else limit * total + 1e-9)))
+
+
 def _listed(names: Any) -> Any:
     return (names,) if isinstance(names, str | int) else names
 

@@ -1,0 +1,40 @@
+"""Rows drawn by chance."""
+
+import numpy as np
+from numpy.random import Generator
+
+from ateam.arrays import Ints
+from ateam.baselines.base import RowMethod
+from ateam.clustering import CLUSTERINGS, class_quotas, one_from_each
+from ateam.plugins import resolve
+from ateam.settings import Limit, Spec
+from ateam.tables.encoded import EncodedTable
+
+
+class RandomRows(RowMethod):
+    """Random rows, with the classes in proportion."""
+
+    name = "random"
+
+    size: Limit = 0.1
+    """How many rows (or this share, below 1). Each class gets at least one."""
+
+    def select_rows(self, table: EncodedTable, rng: Generator) -> Ints:
+        quotas = class_quotas(table, self.size)
+        return np.sort(np.concatenate([rng.permutation(rows)[:count] for rows, count in quotas]))
+
+
+class OnePerCluster(RowMethod):
+    """One random row of each cluster: where Czarnowski's search starts."""
+
+    name = "one-per-cluster"
+
+    clustering: Spec = "sc"
+    """sc, ss, mss, kca, or a Clustering of one's own."""
+
+    def model_post_init(self, context: object) -> None:
+        resolve(self.clustering, CLUSTERINGS, "label", "clustering")
+
+    def select_rows(self, table: EncodedTable, rng: Generator) -> Ints:
+        clustering = resolve(self.clustering, CLUSTERINGS, "label", "clustering")
+        return one_from_each(clustering.label(table, rng), rng)
