@@ -1,0 +1,68 @@
+"""What every classifier offers, before and after its fit."""
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ateam.arrays import Floats, Ints
+from ateam.errors import InputError
+from ateam.plugins import Plugin
+from ateam.settings import Scaling
+from ateam.tables.encoded import EncodedTable
+
+
+class Fitted(ABC):
+    """A trained classifier. It is asked about tables with the columns that it was trained on."""
+
+    @abstractmethod
+    def predict_proba(self, table: EncodedTable) -> Floats:
+        """Rows x classes. A class that was missing from training gets 0."""
+
+    def predict(self, table: EncodedTable) -> Ints:
+        """Each row's class code."""
+        return np.asarray(self.predict_proba(table).argmax(axis=1))
+
+
+class Classifier(Plugin):
+    """A kind of classifier and its parameters. Fits are seeded, silent and on one thread."""
+
+    is_nearest: ClassVar[bool] = False
+    """Whether the nearest-neighbour evaluator scores it."""
+    scalings: ClassVar[tuple[Scaling, ...]] = ("standard", "quantile")
+    """The scalings worth trying, best guess first."""
+
+    @abstractmethod
+    def train(self, table: EncodedTable, seed: int) -> Fitted:
+        """`fit` with no check of the parameters, and with errors as they are raised."""
+
+    @abstractmethod
+    def work(self, n_rows: int, n_features: int, n_classes: int, n_queries: int) -> int:
+        """Ticks for one fit and `n_queries` answers, by rule."""
+
+    def check(self) -> None:
+        """Raise an InputError if a parameter is wrong or a library is missing."""
+        return
+
+    def fit(self, table: EncodedTable, seed: int = 0) -> Fitted:
+        """Train on all of `table`."""
+        self.check()
+        try:
+            return self.train(table, seed)
+        except Exception as error:
+            raise InputError(
+                f"The classifier {self.name} cannot be fitted on {len(table)} rows: "
+                f"{type(error).__name__}: {error}"
+            ) from error
+
+    def spec(self) -> Any:
+        """JSON from which `classifier_from` builds the same classifier, or None."""
+        parameters = self.model_dump(mode="json")
+        return {"use": self.name, **parameters} if parameters else self.name
+
+
+def one_hot(labels: Ints, n_classes: int) -> Floats:
+    """Rows x classes, with a 1 for each row's class."""
+    marked = np.zeros((len(labels), n_classes))
+    marked[np.arange(len(labels)), labels] = 1
+    return marked

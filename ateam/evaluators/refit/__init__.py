@@ -1,0 +1,1 @@
+"""Scores a selection by training the classifier on it."""
