@@ -13,6 +13,7 @@ class Point:
     limit: int | None
     """The rung's row limit; None for the full table."""
     selection: Selection
+    scaling: str
     score: float
     """The validated score of searching under this limit. The choice of size has seen it."""
     keeps_rare_classes: bool = True

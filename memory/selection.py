@@ -29,15 +29,16 @@ class Selection:
     def cells(self) -> int:
         return len(self.rows) * len(self.columns)
 
+    @property
+    def key(self) -> tuple[bytes, bytes]:
+        """Equal for equal selections, and orders them the same way in every process."""
+        return self._rows, self._columns
+
     def __eq__(self, other: Any) -> bool:
-        return (
-            isinstance(other, Selection)
-            and self._rows == other._rows
-            and self._columns == other._columns
-        )
+        return isinstance(other, Selection) and self.key == other.key
 
     def __hash__(self) -> int:
-        return hash((self._rows, self._columns))
+        return hash(self.key)
 
     def __repr__(self) -> str:
         return f"Selection(rows={self.rows.tolist()}, columns={self.columns.tolist()})"

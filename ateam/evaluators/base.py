@@ -29,6 +29,10 @@ class Evaluator(Plugin):
         """The budget of one job."""
         return 20_000_000
 
+    def starts(self, objective: Objective, rng: np.random.Generator) -> Selection | None:
+        """A promising first selection, if this evaluator knows of one."""
+        return None
+
     def pricer(
         self, objective: Objective, selection: Selection, rng: np.random.Generator
     ) -> Pricer:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ateam.arrays import Bools, Floats, Ints
+from ateam.evaluators.relevance import rank_columns
 from ateam.memory.selection import Selection
 from ateam.tables.encoded import EncodedTable
 
@@ -76,6 +77,11 @@ class Objective:
         return np.arange(len(self.table)) if self.barred is None else np.flatnonzero(~self.barred)
 
     @cached_property
+    def ranked_columns(self) -> Ints:
+        """All columns, those that say most about the class on their own first."""
+        return rank_columns(self.table)
+
+    @cached_property
     def class_minimums(self) -> Ints:
         """The fewest rows of each class that a selection holds."""
         labels = self.table.labels[self.candidates]
@@ -85,7 +91,7 @@ class Objective:
     def fixed_point_weights(self) -> Floats:
         """The weights as whole numbers that sum to about ONE."""
         coarse = np.rint(self.weights * (2**24 / self.weights.max())).astype(np.int64)
-        return np.floor(coarse * (ONE / int(coarse.sum())))
+        return np.asarray(np.floor(coarse * (ONE / int(coarse.sum()))))
 
     @cached_property
     def _column_prices(self) -> list[float]:

@@ -131,7 +131,7 @@ class Walk:
         objective, pricer, banned = self.objective, self._pricer, frozenset(tabu)
         count = pricer.batch_size(kind) if count is None else count
         if kind not in objective.searches:
-            items = np.empty(0, np.int64)
+            items: Ints = np.empty(0, np.int64)
         elif among is not None:
             items = self.rng.permutation(np.asarray(among, np.int64))[:count]
         elif kind == "rows":
@@ -183,11 +183,14 @@ class Walk:
         return inner
 
     def _suggest_columns(self, count: int) -> Ints:
-        """Random columns, of which the kept ones get up to half, however few they are."""
-        order = self.rng.permutation(self.objective.table.n_columns)
+        """Kept columns get up to half the places, however few they are; the rest favour the
+        well ranked, or on a wide table the few that matter would hardly ever be tried."""
+        ranked = self.objective.ranked_columns
+        order = ranked[np.argsort(self.rng.random(len(ranked)) * np.arange(8, 8 + len(ranked)))]
         kept = self._pricer.position.column_kept[order]
         n_kept = max((count + self.rng.integers(2)) // 2, count - np.count_nonzero(~kept))
-        return self.rng.permutation(np.concatenate([order[kept][:n_kept], order[~kept]])[:count])
+        leaving = self.rng.permutation(order[kept])[:n_kept]
+        return self.rng.permutation(np.concatenate([leaving, order[~kept]])[:count])
 
     def _in_range(self, candidates: Candidates) -> Candidates:
         """Kernels check no bounds, so this does."""

@@ -42,7 +42,7 @@ class CategoryRanks:
         codes = np.where(np.isnan(values), -2, values).astype(int)
         ranks = np.full(max(*self.commonest, int(codes.max(initial=0))) + 3, -1.0)
         ranks[list(self.commonest)] = np.arange(len(self.commonest))
-        return ranks[codes]
+        return ranks.take(codes)
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ def summarise(table: Table) -> Summary:
     ordered.sort(axis=1)
     gaps = np.isnan(ordered)
     counts = len(table) - gaps.sum(axis=1)
-    category_counts = {
+    category_counts: dict[int, Ints] = {
         index: np.bincount(
             ordered[index][ordered[index] >= 0].astype(int), minlength=len(column.categories)
         )

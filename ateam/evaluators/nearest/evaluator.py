@@ -97,7 +97,7 @@ class NearestPricer(Pricer):
         self._settle()
 
     def row_losses(self) -> Floats:
-        return self._state.losses[LOSS] / np.maximum(self._state.weights, 1)
+        return np.asarray(self._state.losses[LOSS] / np.maximum(self._state.weights, 1))
 
     def batch_size(self, kind: Kind) -> int:
         table, position = self.objective.table, self.position

@@ -83,7 +83,7 @@ def enter_losses(state: State, count: int) -> None:
 
 
 @inlined
-def _admit(lines: np.ndarray, first: int, at: int, distance: int, newcomer: int) -> None:
+def _admit(lines: np.ndarray, first: int, at: int, distance: np.int32, newcomer: np.int32) -> None:
     """Let a newcomer into a top two: lines `first` and the next, their holders four further on."""
     nearest, second = lines[first, at], lines[first + 1, at]
     nearest_holder, second_holder = lines[first + 4, at], lines[first + 5, at]

@@ -1,0 +1,86 @@
+"""Agents that build a population's first selections, each from a different kind of start."""
+
+from abc import abstractmethod
+
+import numpy as np
+from pydantic import Field
+
+from ateam.agents.base import Agent
+from ateam.agents.steps import descend
+from ateam.arrays import Ints
+from ateam.evaluators.base import Evaluator
+from ateam.evaluators.objective import Objective, ranks_within
+from ateam.evaluators.walk import Walk
+from ateam.memory.selection import Selection
+
+
+class Constructor(Agent):
+    """Builds a selection from nothing, and then polishes it."""
+
+    polish: bool = True
+    """Whether to spend a job on improving what was built."""
+
+    @abstractmethod
+    def build(
+        self, objective: Objective, evaluator: Evaluator, rng: np.random.Generator
+    ) -> Selection:
+        """A selection that keeps the limits, which `objective.repair` sees to."""
+
+    def improve(self, walk: Walk) -> None:
+        if self.polish:
+            # Rows first: columns judged by random rows are judged badly.
+            descend(walk, until=0.25, column_share=0)
+            descend(walk, column_share=0.4)
+
+
+class RandomStart(Constructor):
+    """Random rows, drawn from the clusters in proportion, and a random half of the columns."""
+
+    name = "random-start"
+
+    def build(
+        self, objective: Objective, evaluator: Evaluator, rng: np.random.Generator
+    ) -> Selection:
+        columns = rng.permutation(objective.table.n_columns)
+        return objective.repair(_spread_rows(objective, rng), columns[len(columns) // 2 :], rng)
+
+
+class RankedStart(Constructor):
+    """Random rows, and the columns that a filter ranks highest."""
+
+    name = "ranked-start"
+
+    breadth: float = Field(0.5, ge=0, le=1)
+    """Of n columns, start with n to this power."""
+
+    def build(
+        self, objective: Objective, evaluator: Evaluator, rng: np.random.Generator
+    ) -> Selection:
+        count = round(objective.table.n_columns**self.breadth)
+        return objective.repair(_spread_rows(objective, rng), objective.ranked_columns[:count], rng)
+
+
+class GuidedStart(Constructor):
+    """What the evaluator suggests, or else random rows with all columns."""
+
+    name = "guided-start"
+
+    def build(
+        self, objective: Objective, evaluator: Evaluator, rng: np.random.Generator
+    ) -> Selection:
+        suggested = evaluator.starts(objective, rng)
+        return suggested or RankedStart(breadth=1).build(objective, evaluator, rng)
+
+
+class Inherited(RandomStart):
+    """Polishes a selection handed on by an earlier search, such as one of a smaller size."""
+
+    name = "inherited"
+
+
+def _spread_rows(objective: Objective, rng: np.random.Generator) -> Ints:
+    """All candidates, in an order whose every beginning holds each cluster's share."""
+    rows = rng.permutation(objective.candidates)[: 8 * objective.max_rows]
+    clusters = objective.clusters[rows]
+    places = (ranks_within(clusters) + 0.5) / np.bincount(clusters)[clusters]
+    return rows[np.argsort(places, kind="stable")]

@@ -1,0 +1,1 @@
+"""The solution manager, its jobs, and the runtimes that carry them out."""
