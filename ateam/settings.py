@@ -113,8 +113,8 @@ class Settings(Reading):
     """The agents that improve selections. Default: the built-in team."""
     constructors: tuple[Spec, ...] | None = Field(None, min_length=1)
     """What builds the first selections. Default: the built-in ones in turn."""
-    population: int = Field(6, ge=1)
-    """How many selections a population holds."""
+    population: int | None = Field(None, ge=1)
+    """How many selections the final search's population holds. Default: set by `effort`."""
     pick: Spec = "random"
     """Which selection a job starts from."""
     replace: Spec = "worst"

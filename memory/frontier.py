@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ateam.memory.selection import Selection
+from ateam.settings import Scaling
 
 
 @dataclass(frozen=True)
@@ -13,7 +14,7 @@ class Point:
     limit: int | None
     """The rung's row limit; None for the full table."""
     selection: Selection
-    scaling: str
+    scaling: Scaling
     score: float
     """The validated score of searching under this limit. The choice of size has seen it."""
     keeps_rare_classes: bool = True

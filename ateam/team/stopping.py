@@ -47,7 +47,9 @@ class Stagnation(StopRule):
 
     def progress(self, tally: Tally) -> float:
         costs = tally.best_costs
-        return float(len(costs) > self.jobs and costs[-1] >= costs[-1 - self.jobs] * (1 - self.gain))
+        return float(
+            len(costs) > self.jobs and costs[-1] >= costs[-1 - self.jobs] * (1 - self.gain)
+        )
 
 
 STOP_RULES: dict[str, type[StopRule]] = by_name(Jobs, Stagnation)

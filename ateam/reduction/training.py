@@ -1,0 +1,167 @@
+"""The training rows, and the objectives that are made of them."""
+
+from functools import cached_property
+from math import log2, sqrt
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ateam.arrays import Bools, Floats, Ints
+from ateam.clustering import CLUSTERINGS, one_from_each
+from ateam.distances import nearest_rows
+from ateam.errors import InputError
+from ateam.evaluators.objective import HARD, Objective
+from ateam.memory.selection import Selection
+from ateam.metrics import check_metric
+from ateam.plugins import resolve
+from ateam.reduction.limits import limits_of
+from ateam.reduction.splits import sample, shuffled
+from ateam.settings import Scaling, Settings
+from ateam.tables.encoded import EncodedTable
+from ateam.tables.encoding import Encoding
+from ateam.tables.summary import Summary, summarise
+from ateam.tables.table import Table
+
+ROWS_FOR_EACH_KEPT = 40
+"""With fewer scoring rows than this for each kept one, a search learns its sample by heart."""
+MOST_SCORING_ROWS = 200_000
+MOST_FIXED_ROWS = 3000
+"""When only columns are searched, every pair of rows is measured."""
+RARE_SHARE = 0.0125
+SHARPNESS = 8.0
+COLUMN_PRICE = 0.1
+
+
+class Problem(NamedTuple):
+    """An objective over some of the training rows."""
+
+    objective: Objective
+    rows: Ints
+    """The objective's rows, as ascending positions among the training rows."""
+    scaling: Scaling
+
+    def outward(self, selection: Selection) -> Selection:
+        """A selection of the objective's rows, as one of the training rows."""
+        return Selection(self.rows[selection.rows], selection.columns)
+
+    def inward(self, selection: Selection, rng: np.random.Generator) -> Selection:
+        """A selection of the training rows, as one that the objective allows."""
+        rows = np.flatnonzero(np.isin(self.rows, selection.rows))
+        return self.objective.repair(rng.permutation(rows), selection.columns, rng)
+
+
+class Training:
+    """A table in a seeded order that owes nothing to the file's, with its encodings.
+
+    `summary` and `class_shares` describe a larger table of which this is one part.
+    """
+
+    def __init__(
+        self,
+        table: Table,
+        settings: Settings,
+        summary: tuple[Summary, int] | None = None,
+        class_shares: Floats | None = None,
+    ) -> None:
+        self.settings = settings
+        self._metric = check_metric(settings.metric)
+        self.limits = limits_of(table, settings)
+        self.table = table.take(shuffled(table, (settings.seed,)))
+        self.all_rows: Ints = np.arange(len(table))
+        self._counts = np.bincount(table.labels, minlength=len(table.classes))
+        self._summary = summary or (summarise(table), len(table))
+        self._shares = self._counts / len(table) if class_shares is None else class_shares
+        self._encodings: dict[Scaling, Encoding] = {}
+
+    def encoding(self, scaling: Scaling) -> Encoding:
+        if scaling not in self._encodings:
+            self._encodings[scaling] = Encoding.from_summary(*self._summary, scaling)
+        return self._encodings[scaling]
+
+    def encoded(self, rows: ArrayLike, scaling: Scaling) -> EncodedTable:
+        return self.encoding(scaling).encode(self.table.take(np.asarray(rows)))
+
+    def problem(self, rows: Ints, scaling: Scaling, limit: int, size: int) -> Problem:
+        """To choose at most `limit` of `rows`, scored on a sample of at least `size` of them."""
+        settings = self.settings
+        size = min(max(size, ROWS_FOR_EACH_KEPT * limit), max(MOST_SCORING_ROWS, 2 * limit))
+        if settings.clustering is not None:
+            size = len(rows)
+        elif settings.search == "columns":
+            size = MOST_FIXED_ROWS
+        scored = sample(self.table.labels, rows, max(size, 4 * self.limits.min_rows))
+        table = self.encoded(scored.rows, scaling)
+        objective = Objective(
+            table,
+            weights=scored.weights * self._class_weights[table.labels],
+            max_rows=min(limit, len(table)),
+            max_columns=self.limits.max_columns,
+            min_per_class=settings.min_per_class,
+            sharpness=HARD,
+            metric=self._metric,
+            required_columns=self.limits.required_columns,
+            barred=self._suspects(table) if settings.bar_suspects else None,
+        )
+        if settings.loss == "smooth":
+            objective = objective.but(
+                sharpness=SHARPNESS,
+                row_price=min(0.5 / len(table), 0.01 / objective.max_rows),
+                column_price=COLUMN_PRICE * max(1, log2(table.n_columns) / 6) / sqrt(len(table)),
+            )
+        return Problem(self._with_row_rules(objective), scored.rows, scaling)
+
+    @cached_property
+    def rare_recalls(self) -> dict[int, float]:
+        """The rare classes that the full table's 1-NN recognises, each with its recall."""
+        counts, labels = self._counts, self.table.labels
+        largest = min(RARE_SHARE, 0.5 / len(counts)) * len(labels)
+        rare = np.flatnonzero((counts > 1) & (counts <= largest))
+        if not len(rare):
+            return {}
+        known = self.encoded(sample(labels, self.all_rows, 50_000).rows, "min-max")
+        asked = np.flatnonzero(np.isin(known.labels, rare))[:5000]
+        answers = known.labels[nearest_rows(known, known.take(asked), skip=asked)[0][:, 0]]
+        right = np.bincount(known.labels[asked], answers == known.labels[asked], len(counts))
+        recalls = right / np.maximum(np.bincount(known.labels[asked], minlength=len(counts)), 1)
+        return {int(label): float(recalls[label]) for label in rare if recalls[label] >= 0.25}
+
+    @cached_property
+    def _class_weights(self) -> Floats:
+        """The weight of one row of each class."""
+        shares = self._shares.copy()
+        if self._metric == "balanced_accuracy":
+            shares = np.ones(len(shares))
+        elif self._metric == "f1_macro":
+            shares = np.sqrt(shares)  # F1 asks for precision too, so only half-way to balance
+        elif self.settings.loss == "smooth":
+            for label, recall in self.rare_recalls.items():
+                shares[label] = max(shares[label], 0.03 * recall)
+        return np.asarray(shares / np.maximum(self._counts, 1))
+
+    def _suspects(self, table: EncodedTable) -> Bools:
+        from ateam.outliers import looks_mislabelled  # needs scikit-learn
+
+        return looks_mislabelled(table, self.settings.seed)
+
+    def _with_row_rules(self, objective: Objective) -> Objective:
+        settings, rng = self.settings, np.random.default_rng(self.settings.seed)
+        rows: Ints = np.arange(len(objective.table))
+        if settings.clustering is not None:
+            clustering = resolve(settings.clustering, CLUSTERINGS, "label", "clustering")
+            clusters = clustering.label(objective.table, rng)
+            objective, rows = objective.but(clustering=clusters), one_from_each(clusters, rng)
+            if settings.one_per_cluster:
+                self._check_clusters(objective, rows)
+                objective = objective.but(one_per_cluster=True, max_rows=len(rows), barred=None)
+        if settings.search == "columns":
+            return objective.but(fixed_rows=np.sort(rows), max_rows=len(rows), barred=None)
+        return objective
+
+    def _check_clusters(self, objective: Objective, one_of_each: Ints) -> None:
+        n_clusters, table = len(one_of_each), objective.table
+        if n_clusters > (self.limits.max_rows or n_clusters):
+            raise InputError(f"One row from each of {n_clusters} clusters is more than max_rows.")
+        counts = np.bincount(table.labels[one_of_each], minlength=table.n_classes)
+        if (counts < objective.class_minimums).any():
+            raise InputError("One row from each cluster is fewer than min_per_class asks for.")
