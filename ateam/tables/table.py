@@ -24,6 +24,14 @@ class Column:
     """Sorted. A category's value in `Table.values` is its index here, and an unseen one's is -1."""
     required: bool = False
     """Whether the user asked to keep it."""
+    decimal: str = "."
+    """The decimal mark, for new values such as 1,234 that leave it open."""
+    unit: str = ""
+    """What may stand beside a number, such as kg or $."""
+    day_first: bool | None = None
+    """How to read a new date such as 01/02/2024, if the training rows showed that."""
+    has_stray_words: bool = False
+    """Whether texts that are no number or date were read as gaps, as new ones then are."""
 
 
 @dataclass(frozen=True, eq=False)

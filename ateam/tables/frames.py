@@ -1,0 +1,105 @@
+"""Tables given in Python: understanding one, and reading new rows in the same way."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ateam.arrays import Floats
+from ateam.errors import InputError
+from ateam.settings import Reading
+from ateam.tables.in_memory import raw_table_of
+from ateam.tables.kinds import read_as
+from ateam.tables.labels import labels_from_vector
+from ateam.tables.limits import check_shape
+from ateam.tables.raw import RawTable, match_name
+from ateam.tables.table import Column
+from ateam.tables.texts import Texts
+from ateam.tables.understanding import Understood, understand, understand_with_target
+from ateam.tables.values import clip
+
+__all__ = ["Understood", "table_from", "values_for"]
+
+_DEFAULT_READING = Reading()
+
+
+def table_from(
+    X: Any, y: Any, reading: Reading = _DEFAULT_READING, groups: Any = None
+) -> Understood:
+    """Understand a pandas or polars DataFrame, an array, a list of rows or a sparse matrix.
+
+    `y` may be None if `reading.target` names a column of `X`.
+    """
+    return understand_given(raw_table_of(X), y, reading, groups)[0]
+
+
+def understand_given(
+    raw: RawTable, y: Any, reading: Reading, groups: Any
+) -> tuple[Understood, int | None]:
+    """Also gives the target's position in `raw`, if it is there."""
+    group_names = None if groups is None else Texts.of(np.ravel(np.asarray(groups)).tolist())
+    if y is None:
+        if reading.target is None:
+            raise InputError("Reducing requires y to be passed, but the target y is None.")
+        return understand_with_target(raw, reading, group_names)
+    name = getattr(y, "name", None)
+    target = str(reading.target or (name if isinstance(name, str) and name else "class"))
+    while target in raw.names:
+        target += "_"
+    return understand(raw, labels_from_vector(y), target, reading, None, group_names), None
+
+
+def values_for(X: Any, columns: Sequence[Column], names: Sequence[str], named: bool) -> Floats:
+    """New rows' values in these columns, given the `names` and `named` of the training table."""
+    return values_in(raw_table_of(X), columns, names, named)
+
+
+def values_in(
+    raw: RawTable, columns: Sequence[Column], names: Sequence[str], named: bool
+) -> Floats:
+    """`values_for`, for a table in any form."""
+    check_shape(raw.n_rows, len(columns))
+    sources = _locate(raw, columns, names, named)
+    is_plain = [
+        raw.plain[at] and column.kind == "number"
+        for at, column in zip(sources, columns, strict=True)
+    ]
+    if all(is_plain):
+        values = raw.numbers(sources)
+    else:
+        values = np.empty((raw.n_rows, len(columns)), order="F")
+        if any(is_plain):
+            values[:, is_plain] = raw.numbers(np.compress(is_plain, sources).tolist())
+        for index, (at, column) in enumerate(zip(sources, columns, strict=True)):
+            if not is_plain[index]:
+                cells = (
+                    raw.texts(at) if column.kind == "category" else raw.cells(at, column.decimal)
+                )
+                values[:, index] = read_as(cells, column, raw.decimal)
+    clip(values)
+    return values
+
+
+def _locate(
+    raw: RawTable, columns: Sequence[Column], names: Sequence[str], named: bool
+) -> list[int]:
+    if raw.named:
+        index = {name: at for at, name in enumerate(raw.names)}
+        found = [index.get(column.name, -1) for column in columns]
+        for place, column in enumerate(columns):
+            if found[place] < 0 and (at := match_name(column.name, raw.names)) is not None:
+                # A column that differs only by case may be another of the training table's.
+                found[place] = -1 if raw.names[at] in names else at
+        missing = [repr(column.name) for column, at in zip(columns, found, strict=True) if at < 0]
+        if not missing:
+            return found
+        if named:
+            more = f" and {len(missing) - 8} more" if len(missing) > 8 else ""
+            what = "columns" if len(missing) > 1 else "column"
+            raise InputError(f"The new rows lack the {what} {', '.join(missing[:8])}{more}.")
+    if len(raw.names) == len(names):
+        return [column.position for column in columns]
+    raise InputError(
+        f"X has {len(raw.names)} features, but ateam is expecting {len(names)} features as input. "
+        "Without names, columns are matched by position, so all of them are needed."
+    )

@@ -1,0 +1,103 @@
+"""Reading a raw table's columns as values, and finding those that teach nothing."""
+
+import numpy as np
+
+from ateam.arrays import Floats, Ints
+from ateam.tables.identifiers import hint_in, is_free_text, is_named_id, why_identifier
+from ateam.tables.kinds import Interpreted, as_categories, as_quantities
+from ateam.tables.raw import RawTable
+from ateam.tables.table import LARGEST_VALUE, Column
+from ateam.tables.texts import GAP_WORDS, Cells, Texts, as_texts
+
+
+def clip(values: Floats) -> None:
+    """Bring huge finite values down to LARGEST_VALUE, in place."""
+    lowest, highest = (end.reduce(values, axis=None, initial=0) for end in (np.fmin, np.fmax))
+    if max(-lowest, highest) > LARGEST_VALUE:
+        np.clip(values, -LARGEST_VALUE, LARGEST_VALUE, out=values, where=np.isfinite(values))
+
+
+class ColumnReader:
+    """Reads the wanted columns' values, and finds those that nothing can be learnt from."""
+
+    def __init__(
+        self, raw: RawTable, rows: Ints | None, wanted: dict[int, Column], categorical: set[int]
+    ) -> None:
+        self.raw, self.rows, self.sources = raw, rows, list(wanted)
+        self.columns = list(wanted.values())
+        self.notices: list[str] = []
+        self.useless: dict[int, str] = {}
+        """The reasons, by position in the raw table."""
+        is_plain = [raw.plain[at] and at not in categorical for at in wanted]
+        plain = [at for at, flag in zip(wanted, is_plain, strict=True) if flag]
+        numbers = raw.numbers(plain) if plain else np.empty((raw.n_rows, 0))
+        self.values = numbers = numbers if rows is None else numbers[rows]
+        if len(plain) < len(wanted):
+            self.values = np.empty((len(numbers), len(wanted)), order="F")
+            self.values[:, is_plain] = numbers
+        for index, at in enumerate(wanted):
+            if at in categorical:
+                texts = self._labelled(raw.texts(at))
+                self._put(index, as_categories(texts, self.columns[index]))
+            elif not is_plain[index]:
+                self._interpret(index)
+        clip(self.values)
+        self._find_useless()
+
+    def _labelled(self, cells: Cells) -> Cells:
+        return cells if self.rows is None else cells.take(self.rows)
+
+    def _put(self, index: int, read: Interpreted) -> None:
+        self.columns[index], self.values[:, index] = read.column, read.values
+        self.notices.extend(read.notices)
+
+    def _interpret(self, index: int) -> None:
+        column = self.columns[index]
+        cells = self._labelled(self.raw.cells(self.sources[index]))
+        if read := as_quantities(cells, column, self.raw.decimal):
+            self._put(index, read)
+        elif not column.required and (why := _why_no_categories(as_texts(cells), column.name)):
+            self.useless[self.sources[index]] = why
+            self.values[:, index] = np.nan
+        else:
+            self._put(index, as_categories(cells, column))
+
+    def _find_useless(self) -> None:
+        values = self.values
+        lowest, highest = np.fmin.reduce(values), np.fmax.reduce(values)
+        for index in np.flatnonzero(~(lowest < highest)).tolist():
+            column, gaps = self.columns[index], np.isnan(values[:, index])
+            if gaps.any() and not gaps.all():  # a tick or nothing: the gap is the other category
+                if column.kind == "number":
+                    self._put(index, as_categories(values[:, index], column))
+            elif not column.required:
+                self.useless.setdefault(self.sources[index], "empty" if gaps[0] else "constant")
+        head = values[:32]
+        may_count = (lowest < highest) & ~(np.floor(head) < head).any(axis=0)
+        unnamed_suspects = {}
+        for index in np.flatnonzero(may_count).tolist():
+            column, at = self.columns[index], self.sources[index]
+            hint = hint_in(column.name)
+            if column.kind != "number" or column.required:
+                continue
+            if hint is None and highest[index] - lowest[index] < 0.8 * len(values) - 1:
+                continue
+            if why := why_identifier(values[:, index], hint, at == 0 and not self.raw.named):
+                (self.useless if hint else unnamed_suspects)[at] = why
+        # In a toy such as [[0], [1], [2], ...] the counting column is all that was meant.
+        is_toy = not self.raw.named or len(values) < 30
+        if not is_toy or len(self.useless) + len(unnamed_suspects) < len(self.columns):
+            self.useless |= unnamed_suspects
+
+
+def _why_no_categories(texts: Texts, name: str) -> str | None:
+    filled = texts.counts()[[word not in GAP_WORDS for word in texts.words]]
+    n_distinct, n_cells = len(filled), int(filled.sum())
+    if is_named_id(hint_in(name), n_distinct, n_cells) and (
+        not texts.declared or n_distinct == n_cells
+    ):
+        return "id"
+    if is_free_text(n_distinct, n_cells):
+        has_spaces = any(" " in word.strip() for word in texts.words[:100])
+        return "free text" if has_spaces else "id"
+    return None
