@@ -4,17 +4,33 @@ from collections.abc import Mapping
 from typing import Any
 
 from ateam.baselines.base import ColumnMethod, RowMethod
+from ateam.baselines.condensing import CNN, IB2, IB3
+from ateam.baselines.editing import DROP3, ENN
 from ateam.baselines.foreign import ForeignSampler, ForeignSelector
 from ateam.baselines.medoids import KMedoids
 from ateam.baselines.relief import ReliefF
 from ateam.baselines.sampling import OnePerCluster, RandomRows
+from ateam.baselines.selective import SNN
+from ateam.baselines.stochastic import RMHC, Genetic
+from ateam.baselines.wrappers import BestFirst, ForwardSelection
+from ateam.classifiers.describing import rebuild
 from ateam.plugins import by_name, import_object, resolve, split_spec
 from ateam.settings import Spec
 
 __all__ = [
+    "CNN",
     "COLUMN_METHODS",
+    "DROP3",
+    "ENN",
+    "IB2",
+    "IB3",
+    "RMHC",
     "ROW_METHODS",
+    "SNN",
+    "BestFirst",
     "ColumnMethod",
+    "ForwardSelection",
+    "Genetic",
     "KMedoids",
     "OnePerCluster",
     "RandomRows",
@@ -24,8 +40,10 @@ __all__ = [
     "row_method",
 ]
 
-ROW_METHODS: dict[str, type[RowMethod]] = by_name(RandomRows, KMedoids, OnePerCluster)
-COLUMN_METHODS: dict[str, type[ColumnMethod]] = by_name(ReliefF)
+ROW_METHODS: dict[str, type[RowMethod]] = by_name(
+    RandomRows, KMedoids, CNN, SNN, ENN, IB2, IB3, DROP3, RMHC, Genetic, OnePerCluster
+)
+COLUMN_METHODS: dict[str, type[ColumnMethod]] = by_name(ReliefF, ForwardSelection, BestFirst)
 
 
 def row_method(spec: Spec) -> RowMethod:
@@ -46,17 +64,4 @@ def _resolve(spec: Spec, catalogue: Mapping[str, Any], own: str, foreign: str, w
         part = import_object(part)
     if hasattr(part, own) or not hasattr(part, foreign):
         return resolve({"use": part, **fields}, catalogue, own, what)
-    fields = {name: _argument(value) for name, value in fields.items()}
-    return resolve({"use": part, **fields}, catalogue, foreign, what)
-
-
-def _argument(value: Any) -> Any:
-    """Build a nested `{use: ...}`: the estimator that RFE needs, or SelectKBest's function."""
-    if not isinstance(value, Mapping) or "use" not in value:
-        return value
-    part, fields = split_spec(value)
-    part = import_object(part) if isinstance(part, str) else part
-    if not isinstance(part, type) and not fields:
-        return part
-    fields = {name: _argument(field) for name, field in fields.items()}
-    return resolve({"use": part, **fields}, {}, "fit", "estimator")
+    return rebuild({"use": part, **fields})

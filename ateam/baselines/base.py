@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 
+import numpy as np
 from numpy.random import Generator
 
 from ateam.arrays import Ints
@@ -15,6 +16,22 @@ class RowMethod(Plugin):
     @abstractmethod
     def select_rows(self, table: EncodedTable, rng: Generator) -> Ints:
         """The rows to keep, ascending; at least one."""
+
+
+class ShuffledRowMethod(RowMethod):
+    """A method whose answer depends on the order of the rows, and so gets them shuffled."""
+
+    def select_rows(self, table: EncodedTable, rng: Generator) -> Ints:
+        order = rng.permutation(len(table))
+        shuffled = table.take(order)
+        kept = self.select_in_order(shuffled, rng)
+        if not len(kept):
+            kept = np.unique(shuffled.labels, return_index=True)[1]
+        return np.sort(order[kept])
+
+    @abstractmethod
+    def select_in_order(self, table: EncodedTable, rng: Generator) -> Ints:
+        """The rows to keep. If there are none, the first of each class stands in."""
 
 
 class ColumnMethod(Plugin):
