@@ -1,7 +1,7 @@
 """The training rows, and the objectives that are made of them."""
 
 from functools import cached_property
-from math import log2, sqrt
+from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -29,8 +29,10 @@ MOST_SCORING_ROWS = 200_000
 MOST_FIXED_ROWS = 3000
 """When only columns are searched, every pair of rows is measured."""
 RARE_SHARE = 0.0125
-SHARPNESS = 8.0
-COLUMN_PRICE = 0.1
+SHARPNESS = 6.0
+"""For 300 scoring rows. More rows need less smoothing, so it grows with their eighth root."""
+COLUMN_PRICE = 0.2
+"""Divided by the root of the number of rows, as the noise in a loss is."""
 
 
 class Problem(NamedTuple):
@@ -105,9 +107,9 @@ class Training:
         )
         if settings.loss == "smooth":
             objective = objective.but(
-                sharpness=SHARPNESS,
+                sharpness=SHARPNESS * sqrt(sqrt(sqrt(len(table) / 300))),
                 row_price=min(0.5 / len(table), 0.01 / objective.max_rows),
-                column_price=COLUMN_PRICE * max(1, log2(table.n_columns) / 6) / sqrt(len(table)),
+                column_price=COLUMN_PRICE * max(1, table.n_columns.bit_length() / 6) / sqrt(len(table)),
             )
         return Problem(self._with_row_rules(objective), scored.rows, scaling)
 

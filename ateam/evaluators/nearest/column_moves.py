@@ -37,7 +37,7 @@ def price_flips(
     mismatch: Ints,
     labels: Ints,
     weights: Floats,
-    tilt: float,
+    tilts: Floats,
     rows: Ints,
     columns: Ints,
     flips: Ints,
@@ -46,7 +46,7 @@ def price_flips(
 ) -> None:
     """Add to `losses` the loss of `rows` and `columns` with each of `flips` added or taken out.
 
-    The last of `losses` is for no flip at all. `rows` come sorted by class. The distances over
+    The last of `losses` and `tilts` is for no flip. `rows` come sorted by class. The distances over
     `columns` are measured once, so this costs table rows x kept rows x (columns + flips).
     """
     n_lines = len(flips) + 1
@@ -87,7 +87,7 @@ def price_flips(
                     in_class[line, at] = far
         block_weights = weights[start:]
         for line in range(n_lines):
-            total = 0
+            total, tilt = 0, tilts[line]
             for at in range(width):
                 total += margin_loss(own[line, at], other[line, at], block_weights[at], tilt)
             losses[line] += total

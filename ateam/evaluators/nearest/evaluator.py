@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ateam.arrays import Floats, Ints
 from ateam.evaluators.base import Evaluator
@@ -65,7 +66,8 @@ class NearestPricer(Pricer):
         if not self.position.n_rows:
             self._state = self._new_state()
         self.position.move_to(selection)
-        state, rows, columns = self._state, selection.rows, selection.columns
+        rows, columns = selection.rows, selection.columns
+        state = self._state = self._state._replace(tilt=float(_tilt(self.objective, len(columns))))
         state.kept[: len(rows)] = rows
         state.columns[: len(columns)] = _numbers_first(columns, state.mismatch)
         state.totals[N_KEPT], state.totals[N_COLUMNS] = len(rows), len(columns)
@@ -206,6 +208,7 @@ class NearestPricer(Pricer):
         # Unsigned indices spare the kernels a test for negative ones.
         return State(
             *_scoring_arrays(self.objective),
+            tilt=0.0,
             columns=np.empty(n_columns, np.int64),
             kept=np.empty(n_rows, np.uint32),
             row_kept=self.position.row_kept,
@@ -226,12 +229,22 @@ class NearestPricer(Pricer):
         )
 
 
-def _scoring_arrays(objective: Objective) -> tuple[Ints, Ints, Ints, Ints, Floats, float]:
+def _scoring_arrays(objective: Objective) -> tuple[Ints, Ints, Ints, Ints, Floats]:
     table = objective.table
     # A copy, since labels that came through Ray are read-only and would compile apart.
     labels = objective.prepared("writable labels", lambda: np.array(table.labels, np.int32))
-    weights, tilt = objective.fixed_point_weights, objective.sharpness / 8
-    return table.grid.cells, table.points, table.grid.mismatch, labels, weights, tilt
+    weights = objective.fixed_point_weights
+    return table.grid.cells, table.points, table.grid.mismatch, labels, weights
+
+
+def _tilt(objective: Objective, n_columns: ArrayLike) -> Floats:
+    """Distances grow alike as columns are added, so margins shrink though no answer changes.
+
+    A sharpness that did not make up for this would favour too few columns.
+    """
+    width = np.divide(n_columns, 4)
+    # To the power 3/8, by square roots, which every processor rounds alike.
+    return np.asarray(objective.sharpness / 8 * np.sqrt(np.sqrt(width * np.sqrt(width))))
 
 
 def _numbers_first(columns: Ints, mismatch: Ints) -> Ints:
@@ -246,7 +259,9 @@ def _flip_losses(objective: Objective, rows: Ints, columns: Ints, flips: Ints) -
     signs[columns] = -1
     losses = np.zeros(len(flips) + 1, np.int64)
     columns = _numbers_first(columns, table.grid.mismatch)
-    price_flips(*_scoring_arrays(objective), by_class, columns, flips, signs[flips], losses)
+    signs = signs[flips]
+    tilts = _tilt(objective, len(columns) + np.append(signs, 0))
+    price_flips(*_scoring_arrays(objective), tilts, by_class, columns, flips, signs, losses)
     return losses / ONE
 
 
