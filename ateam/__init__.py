@@ -10,21 +10,65 @@ if not (Path(__file__).parent / "agents").is_dir():
 
 if TYPE_CHECKING:
     from ateam.agents.base import Agent
+    from ateam.agents.constructors import Constructor
     from ateam.errors import InputError
-    from ateam.estimators import ReducedClassifier
+    from ateam.estimators import AttributeSelector, InstanceSelector, ReducedClassifier
+    from ateam.evaluators.base import Evaluator
+    from ateam.evaluators.moves import Move
+    from ateam.evaluators.objective import Objective
+    from ateam.evaluators.pricer import Pricer
     from ateam.evaluators.walk import Walk
+    from ateam.memory.policies import PickPolicy, ReplacePolicy
+    from ateam.memory.selection import Selection, Solution
+    from ateam.team.jobs import AgentError
+    from ateam.team.stopping import StopRule, Tally
 
 # Imported on first use, so that `ateam --help` loads no numerical library.
 _HOMES = {
     "Agent": "agents.base",
+    "AgentError": "team.jobs",
+    "AttributeSelector": "estimators",
+    "Constructor": "agents.constructors",
+    "Evaluator": "evaluators.base",
     "InputError": "errors",
+    "InstanceSelector": "estimators",
+    "Move": "evaluators.moves",
+    "Objective": "evaluators.objective",
+    "PickPolicy": "memory.policies",
+    "Pricer": "evaluators.pricer",
     "ReducedClassifier": "estimators",
+    "ReplacePolicy": "memory.policies",
+    "Selection": "memory.selection",
+    "Solution": "memory.selection",
+    "StopRule": "team.stopping",
+    "Tally": "team.stopping",
     "Walk": "evaluators.walk",
 }
-__all__ = ["Agent", "InputError", "ReducedClassifier", "Walk"]
+__all__ = [
+    "Agent",
+    "AgentError",
+    "AttributeSelector",
+    "Constructor",
+    "Evaluator",
+    "InputError",
+    "InstanceSelector",
+    "Move",
+    "Objective",
+    "PickPolicy",
+    "Pricer",
+    "ReducedClassifier",
+    "ReplacePolicy",
+    "Selection",
+    "Solution",
+    "StopRule",
+    "Tally",
+    "Walk",
+]
 
 
 def __getattr__(name: str) -> Any:
+    if name == "testing":
+        return import_module("ateam.testing")
     if name not in _HOMES:
         raise AttributeError(f"module 'ateam' has no attribute {name!r}")
     return getattr(import_module(f"ateam.{_HOMES[name]}"), name)

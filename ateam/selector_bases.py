@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin
 from sklearn.feature_selection import SelectorMixin
-from sklearn.utils import InputTags, Tags, _safe_indexing, check_array
+from sklearn.utils import InputTags, Tags, _safe_indexing
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ateam.arrays import Bools, Ints
@@ -17,14 +17,16 @@ from ateam.settings import Reading
 from ateam.tables.frames import Understood, table_from
 
 
-class _RawTableEstimator(BaseEstimator, ABC):  # type: ignore[misc]
+class RawTableEstimator(BaseEstimator, ABC):  # type: ignore[misc]
+    """Is fitted on a labelled table as it comes, with texts and gaps."""
+
     def _reading(self) -> Reading:
         """How X is understood."""
         return Reading()
 
     def _understand(self, X: Any, y: Any, groups: Any) -> Understood:
         if y is None:
-            raise InputError("Selecting requires y to be passed, but the target y is None.")
+            raise InputError("Fitting requires y to be passed, but the target y is None.")
         X = _indexable(X)
         understood = table_from(X, y, self._reading(), groups)
         validate_data(self, X, skip_check_array=True)
@@ -39,7 +41,7 @@ class _RawTableEstimator(BaseEstimator, ABC):  # type: ignore[misc]
         return tags
 
 
-class SamplerBase(OneToOneFeatureMixin, _RawTableEstimator):  # type: ignore[misc]
+class SamplerBase(OneToOneFeatureMixin, RawTableEstimator):  # type: ignore[misc]
     """Keeps some rows. They come back as they were given: same type, order, index and dtypes."""
 
     @abstractmethod
@@ -67,8 +69,8 @@ class SamplerBase(OneToOneFeatureMixin, _RawTableEstimator):  # type: ignore[mis
         return _TagsOfSampler(**{tag.name: getattr(tags, tag.name) for tag in fields(tags)})
 
 
-class ColumnSelectorBase(SelectorMixin, _RawTableEstimator):  # type: ignore[misc]
-    """Keeps some columns. A DataFrame stays one, with its index and dtypes."""
+class ColumnSelectorBase(SelectorMixin, RawTableEstimator):  # type: ignore[misc]
+    """Keeps some columns. Fitted on a DataFrame, it returns DataFrames with their own dtypes."""
 
     @abstractmethod
     def _select_columns(self, understood: Understood) -> Ints:
@@ -78,17 +80,23 @@ class ColumnSelectorBase(SelectorMixin, _RawTableEstimator):  # type: ignore[mis
         """Set `support_`, which tells for each column whether it is kept."""
         understood = self._understand(X, y, groups)
         self.support_ = np.isin(np.arange(self.n_features_in_), self._select_columns(understood))
+        self._keeps_frames = hasattr(_indexable(X), "columns")
         return self
 
     def transform(self, X: Any) -> Any:
         """The kept columns of X."""
         columns, X = self.get_support(indices=True), _indexable(X)
-        if not hasattr(X, "columns"):
-            # Among texts, numpy would turn a list's numbers into text.
-            mixed = isinstance(X, list | tuple) and np.asarray(X).dtype.kind == "U"
-            X = np.array(X, object) if mixed else X
-            X = check_array(X, accept_sparse=True, dtype=None, ensure_all_finite=False)
-        validate_data(self, X, skip_check_array=True, reset=False)
+        if isinstance(X, list | tuple) and np.asarray(X).dtype.kind == "U":
+            X = np.array(X, object)  # among texts, numpy would turn numbers into text
+        X = validate_data(
+            self,
+            X,
+            reset=False,
+            skip_check_array=self._keeps_frames and hasattr(X, "columns"),
+            accept_sparse=True,
+            dtype=None,
+            ensure_all_finite=False,
+        )
         return _take(X, columns, axis=1)
 
     def _get_support_mask(self) -> Bools:
@@ -103,7 +111,7 @@ class ColumnSelectorBase(SelectorMixin, _RawTableEstimator):  # type: ignore[mis
 
 def _indexable(data: Any) -> Any:
     """The data, in a form whose rows can be taken."""
-    if isinstance(data, dict):
+    if isinstance(data, dict) and not issparse(data):
         import pandas as pd
 
         return pd.DataFrame(data)

@@ -27,7 +27,7 @@ Limit = Annotated[int | float, Field(gt=0, lt=2**53), AfterValidator(_count_or_s
 ColumnName = str | int
 ColumnNames = Annotated[tuple[ColumnName, ...], BeforeValidator(_listed)]
 Effort = Literal["fast", "normal", "thorough"]
-Scaling = Literal["min-max", "standard", "quantile"]
+Scaling = Literal["min-max", "standard", "quantile", "as-given"]
 Spec = Any
 """A name, an import path, `{use: ..., field: value}`, or in Python the object itself."""
 

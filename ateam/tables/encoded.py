@@ -32,7 +32,7 @@ class EncodedTable:
     labels: Ints
     n_classes: int
     levels: int
-    span: int
+    span: float
     """How many of the scaling's own units (ranges, or standard deviations) [0, 1] stands for."""
 
     def __len__(self) -> int:
@@ -63,7 +63,7 @@ class EncodedTable:
         is_category = self.n_categories > 0
         steps = np.where(is_category, 1, self.levels).astype(np.float32)
         cells = np.rint(self.scaled * steps[:, None]).astype(np.int16, order="C")
-        apart = self.levels if self.span == 1 else 2 * self.levels // self.span
+        apart = max(1, int(min(self.levels, 2 * self.levels // self.span)))
         return Grid(cells, (is_category * apart**2).astype(np.int32))
 
     @cached_property

@@ -62,10 +62,11 @@ class Encoding:
     @classmethod
     def from_summary(cls, summary: Summary, n_rows: int, scaling: Scaling) -> Self:
         """The encoding of `n_rows` training rows with this summary."""
+        reach = _common_reach(summary) if scaling == "as-given" else 0.0
         columns = tuple(
             _rank_categories(summary.category_counts[index], n_rows)
             if index in summary.category_counts
-            else _scale_numbers(summary, index, scaling)
+            else _scale_numbers(summary, index, scaling, reach)
             for index in range(len(summary.counts))
         )
         # The largest squared distance has to stay below 2**30.
@@ -96,8 +97,14 @@ class Encoding:
             labels=np.zeros(len(values), np.int32),
             n_classes=0,
             levels=self.levels,
-            span=STANDARD_SPAN if self.scaling == "standard" else 1,
+            span=self._span(),
         )
+
+    def _span(self) -> float:
+        if self.scaling != "as-given":
+            return STANDARD_SPAN if self.scaling == "standard" else 1
+        scales = [column for column in self.columns if isinstance(column, NumberScale)]
+        return max((scale.knots[-1] - scale.knots[0] for scale in scales), default=1) or 1
 
 
 def _rank_categories(counts: Ints, n_rows: int) -> CategoryRanks:
@@ -107,13 +114,27 @@ def _rank_categories(counts: Ints, n_rows: int) -> CategoryRanks:
     return CategoryRanks(tuple(order[:MOST_CATEGORIES].tolist()))
 
 
-def _scale_numbers(summary: Summary, column: int, scaling: Scaling) -> NumberScale:
+def _common_reach(summary: Summary) -> float:
+    """The range that [0, 1] stands for in every column, when numbers keep their proportions.
+
+    A long tail is cut, or the grid would be too coarse for the other rows.
+    """
+    quantiles = np.delete(summary.quantiles, list(summary.category_counts), axis=0)
+    whole, inner = ((quantiles[:, -1 - cut] - quantiles[:, cut]).max(initial=0) for cut in (0, 1))
+    return float(min(whole, 4 * inner or whole))
+
+
+def _scale_numbers(summary: Summary, column: int, scaling: Scaling, reach: float) -> NumberScale:
     quantiles = summary.quantiles[column]
     lowest, median, highest = quantiles[:: len(quantiles) // 2].tolist()
     if lowest == highest:
         return NumberScale((lowest,), (0.5,), median)
     if scaling == "min-max":
         return NumberScale((lowest, highest), (0.0, 1.0), median)
+    if scaling == "as-given":
+        # As near the median as the middle can be, without cutting more than it has to.
+        middle = float(np.clip(median, *sorted((lowest + reach / 2, highest - reach / 2))))
+        return NumberScale((middle - reach / 2, middle + reach / 2), (0.0, 1.0), median)
     if scaling == "standard":
         mean = float(summary.means[column])
         reach = float(summary.deviations[column]) * STANDARD_SPAN / 2
