@@ -20,11 +20,11 @@ from ateam.tables.values import clip
 
 __all__ = ["Understood", "table_from", "values_for"]
 
-_DEFAULT_READING = Reading()
+DEFAULT_READING = Reading()
 
 
 def table_from(
-    X: Any, y: Any, reading: Reading = _DEFAULT_READING, groups: Any = None
+    X: Any, y: Any, reading: Reading = DEFAULT_READING, groups: Any = None
 ) -> Understood:
     """Understand a pandas or polars DataFrame, an array, a list of rows or a sparse matrix.
 

@@ -1,7 +1,8 @@
 """A table as it arrives, before its columns are understood."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 from ateam.arrays import Floats
@@ -18,8 +19,11 @@ class RawTable:
     """The decimal mark that the table as a whole shows."""
     declared_target: int = -1
     notices: tuple[str, ...] = ()
+    write: "Callable[[RawTable, Sequence[int], Sequence[int], Path], Path] | None" = None
+    """Writes rows and columns in the file's own format, to a path that lacks its suffix."""
 
     def __init__(self, header: Iterable[Any] | None, n_rows: int, plain: Sequence[bool]) -> None:
+        self.header = header = None if header is None else list(header)
         self.named = header is not None
         self.names = numbered_names(len(plain)) if header is None else distinct_names(header)
         self.n_rows = n_rows
@@ -44,6 +48,11 @@ class RawTable:
     def as_given(self, rows: Sequence[int], columns: Sequence[int]) -> list[list[Any]]:
         """These cells as they were, a list for each column."""
         raise NotImplementedError
+
+    def rows_as_given(self, rows: Sequence[int], columns: Sequence[int]) -> list[Sequence[Any]]:
+        """These cells as they were, row by row, below the header if there was one."""
+        header = [] if self.header is None else [[self.header[at] for at in columns]]
+        return [*header, *zip(*self.as_given(rows, columns), strict=True)]
 
     def find(self, wanted: ColumnName) -> int:
         """The position of the column that a setting gives by name or by 1-based position."""
@@ -82,10 +91,10 @@ def match_name(name: str, names: Sequence[str]) -> int | None:
     """Where `name` stands: as spelt, or else as the only one alike but for case and spacing."""
     if name in names:
         return names.index(name)
-    wanted = _loosely(name)
-    alike = [at for at, other in enumerate(names) if _loosely(other) == wanted]
+    wanted = loose_name(name)
+    alike = [at for at, other in enumerate(names) if loose_name(other) == wanted]
     return alike[0] if len(alike) == 1 else None
 
 
-def _loosely(name: str) -> str:
+def loose_name(name: str) -> str:
     return tidy(name).casefold().replace(" ", "").replace("_", "")

@@ -82,7 +82,7 @@ class ColumnReader:
                 continue
             if hint is None and highest[index] - lowest[index] < 0.8 * len(values) - 1:
                 continue
-            if why := why_identifier(values[:, index], hint, at == 0 and not self.raw.named):
+            if why := why_identifier(values[:, index], hint, column.name == "x1"):
                 (self.useless if hint else unnamed_suspects)[at] = why
         # In a toy such as [[0], [1], [2], ...] the counting column is all that was meant.
         is_toy = not self.raw.named or len(values) < 30

@@ -1,0 +1,210 @@
+"""Finding the table among titles, units, blank rows and totals, in a text file or a sheet."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice, pairwise
+from typing import Any, NamedTuple
+
+from ateam.errors import InputError
+from ateam.tables.dates import looks_like_date
+from ateam.tables.numerals import decimal_mark, is_no_value, looks_like_number
+from ateam.tables.raw import loose_name
+from ateam.tables.texts import PLAIN_NUMBER, tidy
+
+HEAD_ROWS = 200
+"""The layout is decided from so many rows."""
+_MOST_COLUMNS_SEEN = 300
+_TOTAL = re.compile(r"(grand )?totals?:?|sum(me)?|gesamt|average|mean", re.I)
+
+Row = Sequence[Any]
+
+
+class Layout(NamedTuple):
+    header: Row | None
+    start: int
+    """The index of the first data row."""
+    width: int
+    decimal: str | None
+    notices: tuple[str, ...]
+
+
+def is_blank(row: Row) -> bool:
+    return all(isinstance(cell, str) and not cell.strip() for cell in row)
+
+
+def find_layout(rows: Sequence[Row], known: Sequence[str] | None) -> Layout:
+    """Where the header and the data begin. For new rows, `known` are the names to expect."""
+    places = list(islice((at for at, row in enumerate(rows) if not is_blank(row)), HEAD_ROWS))
+    if not places:
+        raise InputError("The table is empty.")
+    width = Counter(len(rows[at]) for at in reversed(places)).most_common(1)[0][0]
+    head = _Head([rows[at] for at in places], width)
+    header, start = head.find_header(known)
+    skipped = [at for at in range(start) if at != header]
+    notices = []
+    if skipped:
+        first = next(cell for cell in head.rows[skipped[0]] if cell)
+        notices.append(f"Rows above the data are skipped: {len(skipped)}, from {first[:40]!r}.")
+    names = None if header is None else list(rows[places[header]])
+    if names is None:
+        notices.append("There is no header, so the columns are called x1, x2 and so on.")
+    else:
+        if str(names[0]).startswith("# ") and not str(names[0]).startswith("# of "):
+            names[0] = names[0][2:]  # as numpy writes a header
+        if len(names) == width - 1 and head.starts_with_row_names(start):
+            names.insert(0, "")  # as R writes one
+        width = len(names)
+    decimal = decimal_mark(row[at] for row in head.rows[start:] for at in head.quantities)
+    begins = places[start] if start < len(places) else places[-1] + 1
+    return Layout(names, begins, width, decimal, tuple(notices))
+
+
+class _Head:
+    """The first rows that are not blank, as tidy text of one width."""
+
+    def __init__(self, rows: list[Row], width: int) -> None:
+        half = _MOST_COLUMNS_SEEN // 2
+        seen = sorted({*range(min(width, half)), *range(max(0, width - half), width)})
+        self.lengths = [len(row) for row in rows]
+        self.width = width
+        self.rows = [[tidy(str(row[at])) if at < len(row) else "" for at in seen] for row in rows]
+        body = self.rows[len(rows) // 2 :][:40]
+        filled = [
+            [cell for cell in cells if not is_no_value(cell)] for cells in zip(*body, strict=True)
+        ]
+        self.n_used = sum(map(bool, filled))
+        self.quantities = [
+            at
+            for at, cells in enumerate(filled)
+            if sum(map(_is_quantity, cells)) > 0.7 * len(cells)
+        ]
+        self.texts = [at for at, cells in enumerate(filled) if cells and at not in self.quantities]
+
+    def find_header(self, known: Sequence[str] | None) -> tuple[int | None, int]:
+        """The header's index, if there is one, and the first data row's."""
+        top = range(min(len(self.rows), 50))
+        first = next((at for at in top if not self._is_title(at)), 0)
+        header = None
+        if known is not None:
+            names = set(map(loose_name, known))
+            matches = [len(names & set(map(loose_name, self.rows[at]))) for at in top[: first + 3]]
+            if max(matches) > (self._count(first, _is_quantity) > 0) * self.n_used / 2:
+                header = matches.index(max(matches))
+        if header is None and self._count(first, _is_word):
+            # Of group names, names and units, the names fill most cells.
+            block = [first]
+            while block[-1] + 1 in top and self._is_heading(block[-1] + 1):
+                block.append(block[-1] + 1)
+            header = max(block, key=lambda at: sum(map(bool, self.rows[at])))
+        elif header is None and known is None and self._is_unlike_the_rest(first):
+            header = first
+        if header is None:
+            return None, next((at for at in range(first) if self._is_sparse_data(at)), first)
+        start = header + 1
+        while start in top and self._is_units(start):
+            start += 1
+        return header, start
+
+    def starts_with_row_names(self, start: int) -> bool:
+        rows = self.rows[start:]
+        return any(row[-1] for row in rows) and len({row[0] for row in rows}) == len(rows)
+
+    def _count(self, at: int, test: Any) -> int:
+        """How many of a row's cells in the columns of numbers and dates pass the test."""
+        return sum(test(self.rows[at][column]) for column in self.quantities)
+
+    def _is_title(self, at: int) -> bool:
+        row = self.rows[at]
+        is_short = self.lengths[at] < self.width - (not row[0].startswith("#"))
+        n_filled = sum(map(bool, row))
+        is_thin = n_filled <= self.n_used / 2 and not (self.n_used == 2 and row[1:2] != [""])
+        return (is_short and row[0].startswith("#")) or is_thin
+
+    def _is_sparse_data(self, at: int) -> bool:
+        has_numbers = self._count(at, _is_quantity) and not self._count(at, _is_word)
+        return bool(has_numbers) and self.lengths[at] == self.width
+
+    def _is_heading(self, at: int) -> bool:
+        return bool(self._count(at, _is_word)) and not self._count(at, _is_quantity)
+
+    def _is_units(self, at: int) -> bool:
+        row = self.rows[at]
+        marked = self._count(at, lambda cell: _is_word(cell) or cell == "-")
+        has_no_text = all(row[column] in ("", "-") for column in self.texts)
+        return (
+            bool(marked)
+            and not self._count(at, _is_quantity)
+            and (has_no_text or self._count(at, _is_word) > max(1, len(self.quantities) / 2))
+        )
+
+    def _is_unlike_the_rest(self, at: int) -> bool:
+        """Whether a row is a header though no word stands above a number: years, or all text."""
+        row, rest = self.rows[at], self.rows[at + 1 :]
+        below = {column: {other[column] for other in rest} for column in self.texts}
+        recurs = [row[column] in cells for column, cells in below.items()]
+        if not self.quantities:
+            return sum(recurs) < max(1, len(recurs) / 2)
+        numbers = [float(row[at]) for at in self.quantities if PLAIN_NUMBER.fullmatch(row[at])]
+        steps = {after - before for before, after in pairwise(numbers)}
+        if not self.texts:
+            return (
+                steps == {1}
+                and numbers[0] in (0, 1)
+                and (len(numbers) > 3 or all(row[-1] != other[-1] for other in rest))
+            )
+        has_categories = any(len(cells) <= len(rest) / 3 for cells in below.values())
+        in_order = all(step > 0 for step in steps) or all(step < 0 for step in steps)
+        return has_categories and in_order and not any(recurs)
+
+
+def _is_quantity(cell: str) -> bool:
+    if cell[-1:].isalpha() and cell[:1].isdigit() and " " not in cell:
+        return looks_like_date(cell)  # 1st or 2x is more likely a name than a number with a unit
+    return looks_like_number(cell) or looks_like_date(cell)
+
+
+def _is_word(cell: str) -> bool:
+    return not (is_no_value(cell) or _is_quantity(cell))
+
+
+def data_rows(rows: Sequence[Row], layout: Layout) -> tuple[list[int], tuple[str, ...]]:
+    """Which of the rows below the header hold data, and notices about the others."""
+    header = layout.header and list(layout.header)
+    kept = [
+        at
+        for at, row in enumerate(rows)
+        if not (
+            is_blank(row)
+            or row == header
+            or (len(row) < layout.width and str(row[0]).startswith("#"))
+        )
+    ]
+    notices = []
+    while len(kept) > 1 and _is_footer(rows[kept[-1]], rows[kept[-2]], layout.width):
+        notices.append(f"The row {str(rows[kept.pop()][0])[:40]!r} below the data is skipped.")
+    return kept, tuple(notices)
+
+
+def _is_footer(row: Row, above: Row, width: int) -> bool:
+    first = tidy(str(row[0]))
+    if len(row) == 1 < width:
+        return _is_word(first)
+    is_total = _TOTAL.fullmatch(first) and first != str(above[0])
+    return bool(is_total) and not any(_is_word(tidy(str(cell))) for cell in row[1:])
+
+
+def used_columns(layout: Layout, is_empty: Any, known: Sequence[str] | None) -> range:
+    """All but the empty, unnamed columns at either edge."""
+    columns = range(layout.width)
+
+    def is_padding(at: int) -> bool:
+        if layout.header is None:
+            return (known is None or len(columns) > len(known)) and bool(is_empty(at))
+        return not str(layout.header[at]).strip() and bool(is_empty(at))
+
+    while len(columns) > 1 and is_padding(columns[-1]):
+        columns = columns[:-1]
+    while len(columns) > 1 and is_padding(columns[0]):
+        columns = columns[1:]
+    return columns

@@ -1,0 +1,105 @@
+"""Excel workbooks."""
+
+import datetime
+import io
+import re
+import zipfile
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from ateam.errors import InputError
+from ateam.tables.formats.layout import find_layout
+from ateam.tables.formats.listed import ListedTable
+from ateam.tables.limits import check_file_size, check_shape
+from ateam.tables.raw import RawTable
+
+_EXTENT = re.compile(rb'dimension ref="\w+:([A-Z]+)(\d+)"')
+_TIME_FORMATS = {
+    datetime.datetime: "yyyy-mm-dd hh:mm:ss",
+    datetime.date: "yyyy-mm-dd",
+    datetime.time: "hh:mm:ss",
+    datetime.timedelta: "[h]:mm:ss",
+}
+
+
+def read_workbook(data: bytes, known: Sequence[str] | None) -> RawTable:
+    """The first sheet that is not tiny beside the largest, as notes are."""
+    try:
+        _check_size(data)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = [
+            book.get_sheet_by_name(sheet.name)
+            for sheet in book.sheets_metadata
+            if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
+        ]
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise InputError(
+            f"It is a damaged or locked workbook, or another archive, to unpack first ({error})."
+        ) from None
+    sizes = [sheet.height * (sheet.width - 0.99) for sheet in sheets]  # one column is no table
+    if not any(sizes):
+        raise InputError("The workbook is empty.")
+    sheet = next(
+        sheet for sheet, size in zip(sheets, sizes, strict=True) if size >= max(sizes) / 10
+    )
+    rows = [[_whole(cell) for cell in row] for row in sheet.to_python()]
+    table = _Sheet.laid_out(rows, find_layout(rows, known), known)
+    if sum(map(bool, sizes)) > 1:
+        table.notices = (f"Of {len(sheets)} sheets, {sheet.name!r} is read.", *table.notices)
+    table.write = partial(_write, sheet.name)
+    return table
+
+
+class _Sheet(ListedTable):
+    def cells(self, column: int, decimal: str = ".") -> Any:
+        cells = self.columns[column]
+        if all(cell == "" or type(cell) in (int, float) for cell in cells):  # whatever the mark
+            return np.array([np.nan if cell == "" else cell for cell in cells], float)
+        if all(cell == "" or type(cell) is datetime.timedelta for cell in cells):
+            return np.array([cell if cell != "" else None for cell in cells], "timedelta64[us]")
+        return super().cells(column, decimal)
+
+
+def _whole(cell: Any) -> Any:
+    """Excel holds every number as a float, and shows 1.0 as 1."""
+    return int(cell) if type(cell) is float and abs(cell) < 1e15 and cell.is_integer() else cell
+
+
+def _check_size(data: bytes) -> None:
+    """A sheet is loaded as a full rectangle, however few of its cells are filled."""
+    if not zipfile.is_zipfile(io.BytesIO(data)):
+        return
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        check_file_size(sum(part.file_size for part in archive.infolist()))
+        for name in archive.namelist():
+            if name.startswith("xl/worksheets/") and name.endswith(".xml"):
+                with archive.open(name) as sheet:
+                    extent = _EXTENT.search(sheet.read(4096))
+                if extent:
+                    letters = enumerate(reversed(extent[1]))
+                    check_shape(int(extent[2]), sum((code - 64) * 26**at for at, code in letters))
+
+
+def _write(
+    name: str, raw: RawTable, rows: Sequence[int], columns: Sequence[int], stem: Path
+) -> Path:
+    import xlsxwriter
+
+    path = stem.with_suffix(".xlsx")
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet(re.sub(r"[][:*?/\\']", " ", name)[:31])
+        formats = {
+            kind: book.add_format({"num_format": code}) for kind, code in _TIME_FORMATS.items()
+        }
+        for down, row in enumerate(raw.rows_as_given(rows, columns)):
+            for across, cell in enumerate(row):
+                if not isinstance(cell, str):
+                    sheet.write(down, across, cell, formats.get(type(cell)))
+                elif cell:  # plain `write` would turn some texts into formulas or links
+                    sheet.write_string(down, across, cell)
+    return path

@@ -1,0 +1,161 @@
+"""A labelled table from anywhere, and its kept rows and columns back out."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ateam.arrays import Floats
+from ateam.settings import Reading
+from ateam.tables.formats.files import read_file
+from ateam.tables.frames import DEFAULT_READING, understand_given, values_in
+from ateam.tables.in_memory import FrameTable, raw_table_of
+from ateam.tables.kinds import as_quantities
+from ateam.tables.raw import RawTable
+from ateam.tables.table import Column
+from ateam.tables.texts import GAP_WORDS, as_texts
+from ateam.tables.understanding import Understood, understand_with_target
+from ateam.tables.writing import write_composed_rows
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A table as it was understood, and as it was given.
+
+    Rows are given as in `Table.positions`, and columns as in `Column.position`.
+    """
+
+    understood: Understood
+    name: str
+    path: Path | None
+    raw: RawTable = field(repr=False)
+    target_at: int | None
+    """The target's position in `raw`, or None if the labels came apart."""
+
+    @cached_property
+    def frame(self) -> "pd.DataFrame":
+        """Every row and all columns but the target, as numbers, dates and texts."""
+        import pandas as pd
+
+        sources = self._sources(range(len(self.understood.names)))
+        if isinstance(self.raw, FrameTable):
+            return self.raw.frame.iloc[:, sources].set_axis(list(self.understood.names), axis=1)
+        categories = {
+            column.name for column in self.understood.table.columns if column.kind == "category"
+        }
+        names = self.raw.names
+        return pd.DataFrame(
+            {names[at]: _typed(self.raw, at, names[at] in categories) for at in sources}
+        )
+
+    @cached_property
+    def labels(self) -> "pd.Series[Any]":
+        """Every row's label, or None."""
+        import pandas as pd
+
+        table = self.understood.table
+        labels = table.classes[table.labels]
+        if len(table) < self.understood.n_rows:
+            labels = np.array(self._labels_of(range(self.understood.n_rows)), object)
+        return pd.Series(labels, name=self.understood.target)
+
+    def kept_cells(self, rows: Iterable[int], columns: Iterable[int]) -> "pd.DataFrame":
+        """These cells as they were, with the target, in the source's order and indexed by row."""
+        import pandas as pd
+
+        kept = sorted(map(int, rows))
+        return pd.DataFrame(self._kept(kept, columns), index=kept)
+
+    def write_kept(self, rows: Iterable[int], columns: Iterable[int], folder: Path) -> Path:
+        """Write `reduced.<ext>`: CSV, TSV, xlsx and Parquet as such, and anything else as CSV."""
+        kept, stem = sorted(map(int, rows)), Path(folder) / "reduced"
+        if self.raw.write:
+            return self.raw.write(self.raw, kept, self._with_target(columns), stem)
+        cells = self._kept(kept, columns)
+        write_composed_rows(
+            [list(cells), *zip(*cells.values(), strict=True)], path := stem.with_suffix(".csv")
+        )
+        return path
+
+    def _sources(self, columns: Iterable[int]) -> list[int]:
+        target = len(self.raw.names) if self.target_at is None else self.target_at
+        return [column + (column >= target) for column in map(int, columns)]
+
+    def _with_target(self, columns: Iterable[int]) -> list[int]:
+        return sorted(self._sources(columns) + ([] if self.target_at is None else [self.target_at]))
+
+    def _kept(self, rows: list[int], columns: Iterable[int]) -> dict[str, list[Any]]:
+        sources = self._with_target(columns)
+        names = [self.raw.names[at] for at in sources]
+        cells = dict(zip(names, self.raw.as_given(rows, sources), strict=True))
+        if self.target_at is None:
+            cells[self.understood.target] = self._labels_of(rows)
+        return cells
+
+    def _labels_of(self, rows: Sequence[int]) -> list[Any]:
+        table = self.understood.table
+        codes = np.full(self.understood.n_rows, -1)
+        codes[table.positions] = table.labels
+        classes = [*table.classes.tolist(), None]
+        return [classes[code] for code in codes[rows].tolist()]
+
+
+def _typed(raw: RawTable, at: int, is_category: bool) -> Any:
+    import pandas as pd
+
+    cells = raw.texts(at) if is_category else raw.cells(at)
+    if not is_category and (read := as_quantities(cells, Column(raw.names[at], at), raw.decimal)):
+        if read.column.kind == "date":
+            return pd.to_datetime(np.rint(read.values * 86_400e6), unit="us")
+        return read.values
+    texts = as_texts(cells)
+    words = [None if word.strip() in GAP_WORDS else word.strip() for word in texts.words]
+    column = np.array([*words, None], object)[texts.codes]
+    return pd.Categorical(column) if is_category else column
+
+
+def open_source(source: str | PathLike[str], reading: Reading = DEFAULT_READING) -> Source:
+    """Read a file, `sklearn:NAME` or `openml:NAME_OR_ID`."""
+    scheme, colon, name = str(source).partition(":")
+    path = None
+    if colon and scheme in ("sklearn", "openml"):
+        from ateam.tables.formats.published import read_bundled, read_openml
+
+        raw = read_bundled(name) if scheme == "sklearn" else read_openml(name)
+    else:
+        path = Path(source).expanduser()
+        packed = path.suffix.lower() in (".gz", ".bz2", ".xz")
+        raw, name = read_file(path), Path(path.stem).stem if packed else path.stem
+    understood, target_at = understand_with_target(raw, reading)
+    return Source(understood, name, path, raw, target_at)
+
+
+def source_of(X: Any, y: Any, reading: Reading = DEFAULT_READING, groups: Any = None) -> Source:
+    """A table given in Python, as `frames.table_from` takes it."""
+    raw = raw_table_of(X)
+    understood, target_at = understand_given(raw, y, reading, groups)
+    return Source(understood, "table", None, raw, target_at)
+
+
+def read_new_rows(
+    path: str | PathLike[str],
+    columns: Sequence[Column],
+    names: Sequence[str],
+    named: bool,
+    target: str,
+) -> Floats:
+    """`frames.values_for`, for a file of any format, with or without the target column."""
+    raw = read_file(Path(path).expanduser(), known=(*names, target))
+    if not raw.named and len(raw.names) == len(names) + 1:
+        # An unnamed target is called after its position; a named one is taken to be the last.
+        target_at = raw.names.index(target) if not named and target in raw.names else len(names)
+        raw.names = (*names[:target_at], target, *names[target_at:])
+        raw.named = True
+    return values_in(raw, columns, names, named)
