@@ -95,11 +95,11 @@ def raw_table_of(X: Any) -> RawTable:
         from ateam.tables.arrow import ArrowTable
 
         return ArrowTable.of(X.to_arrow() if hasattr(X, "to_arrow") else X)
-    if _has_named_fields(X):
+    is_sparse = hasattr(X, "tocsc")
+    if not is_sparse and _has_named_fields(X):  # a sparse matrix in DOK form is a dict too
         import pandas as pd
 
         return FrameTable(pd.DataFrame(X))
-    is_sparse = hasattr(X, "tocsc")
     array = X if is_sparse else _as_array(X)
     if array.ndim != 2:
         raise InputError(
