@@ -1,6 +1,7 @@
 """Rows that look mislabelled or anomalous, each judged by rows other than itself."""
 
 from collections.abc import Iterator
+from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.random import Generator
 from ateam.arrays import Bools, Floats, Ints
 from ateam.clustering import class_quotas, class_rows
 from ateam.distances import nearest_rows
+from ateam.errors import InputError
 from ateam.settings import Reading, Settings
 from ateam.tables.encoded import EncodedTable
 from ateam.tables.encoding import Encoding
@@ -40,12 +42,21 @@ def find_outliers(X: Any, y: Any = None, *, groups: Any = None, **settings: Any)
     The settings are `seed`, `target`, `ignore`, `keep` and `categorical`. `groups` is a column's
     name, or a group for each row.
     """
-    from ateam.tables.sources import source_of
+    from ateam.tables.sources import open_source, source_of
 
     if isinstance(groups, str | int):
         settings["groups"], groups = groups, None
     seed = Settings.of(seed=settings.pop("seed", 0)).seed
-    return rank_suspects(source_of(X, y, Reading.of(**settings), groups).understood.table, seed)
+    reading = Reading.of(**settings)
+    if not isinstance(X, str | PathLike):
+        source = source_of(X, y, reading, groups)
+    elif y is None and groups is None:
+        source = open_source(X, reading)
+    else:
+        raise InputError(
+            "A file's labels and groups are its columns: name them with target= and groups=."
+        )
+    return rank_suspects(source.understood.table, seed)
 
 
 def rank_suspects(table: Table, seed: int = 0) -> "pd.DataFrame":
