@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ateam.arrays import Ints
+from ateam.evaluators.objective import ranks_within
 from ateam.logs import log
 from ateam.memory.frontier import Point, default_tolerance
 from ateam.memory.selection import Selection
@@ -92,7 +93,18 @@ class Ladder:
             for label in self.training.rare_recalls
         )
         typical = sorted(selections, key=lambda selection: selection.cells)[len(selections) // 2]
+        typical = self._with_every_class(typical, limit)
         return Rung(Point(limit, typical, scaling, marks.score, keeps_rare_classes), selections)
+
+    def _with_every_class(self, selection: Selection, limit: int) -> Selection:
+        """A fold may lack the rows of a small class, which a frontier point still has to keep."""
+        labels, least = self.training.table.labels, self.crew.settings.min_per_class
+        held = np.bincount(labels[selection.rows], minlength=labels.max() + 1)
+        short = np.setdiff1d(np.flatnonzero((held < least)[labels]), selection.rows)
+        rows = np.r_[selection.rows, short]
+        essential = ranks_within(labels[rows]) < least
+        spare = selection.rows[~essential[: len(selection.rows)]]
+        return Selection(np.r_[rows[essential], spare][:limit], selection.columns)
 
     def _full_table(self) -> tuple[Point, Marks]:
         """With the scaling that suits it best."""
