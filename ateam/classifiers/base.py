@@ -23,6 +23,10 @@ class Fitted(ABC):
         """Each row's class code."""
         return np.asarray(self.predict_proba(table).argmax(axis=1))
 
+    def used_columns(self) -> Ints | None:
+        """The columns that alone would train the same classifier, if that is known."""
+        return None
+
 
 class Classifier(Plugin):
     """A kind of classifier and its parameters. Fits are seeded, silent and on one thread."""
@@ -31,6 +35,11 @@ class Classifier(Plugin):
     """Whether the nearest-neighbour evaluator scores it."""
     scalings: ClassVar[tuple[Scaling, ...]] = ("standard", "quantile")
     """The scalings worth trying, best guess first."""
+
+    @property
+    def takes_categories(self) -> bool:
+        """Whether a column of categories is one feature to it, rather than one for each."""
+        return False
 
     @abstractmethod
     def train(self, table: EncodedTable, seed: int) -> Fitted:
@@ -66,3 +75,22 @@ def one_hot(labels: Ints, n_classes: int) -> Floats:
     marked = np.zeros((len(labels), n_classes))
     marked[np.arange(len(labels)), labels] = 1
     return marked
+
+
+def softmax(outputs: Floats) -> Floats:
+    """Each row as shares that sum to 1."""
+    powers = np.exp(outputs - outputs.max(axis=1, keepdims=True))
+    return np.asarray(powers / powers.sum(axis=1, keepdims=True))
+
+
+def blocks(n_rows: int, width: int) -> list[slice]:
+    """Runs of rows whose `width` numbers each fit in the processor's cache together."""
+    step = max(2**17 // width, 16)
+    return [slice(start, start + step) for start in range(0, n_rows, step)]
+
+
+def dealt(labels: Ints, n_folds: int) -> Ints:
+    """Each row's fold, when the rows of each class are dealt out in turn."""
+    folds = np.empty(len(labels), int)
+    folds[np.argsort(labels, kind="stable")] = np.arange(len(labels)) % n_folds
+    return folds

@@ -7,7 +7,11 @@ from ateam.classifiers import presets
 from ateam.classifiers.base import Classifier
 from ateam.classifiers.custom import Custom
 from ateam.classifiers.describing import rebuild
+from ateam.classifiers.hopfield import Hopfield
 from ateam.classifiers.neighbours import Neighbours, OneNeighbour
+from ateam.classifiers.rbf import Rbf
+from ateam.classifiers.stacking import Stacking
+from ateam.classifiers.trees import Forest, Tree
 from ateam.errors import InputError
 from ateam.plugins import by_name, import_object, resolve, split_spec
 from ateam.settings import Spec
@@ -15,8 +19,8 @@ from ateam.settings import Spec
 PRESETS: dict[str, type[Classifier]] = by_name(
     OneNeighbour,
     Neighbours,
-    presets.Tree,
-    presets.Forest,
+    Tree,
+    Forest,
     presets.Logistic,
     presets.Svm,
     presets.NaiveBayes,
@@ -24,6 +28,9 @@ PRESETS: dict[str, type[Classifier]] = by_name(
     presets.GradientBoosting,
     presets.XgBoost,
     presets.Mlp,
+    Stacking,
+    Rbf,
+    Hopfield,
 )
 
 

@@ -1,9 +1,41 @@
 """Any scikit-learn-compatible classifier."""
 
+from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
+from pydantic import ValidationError
+
+from ateam.classifiers import presets
+from ateam.classifiers.base import Classifier
 from ateam.classifiers.describing import Indescribable, describe
-from ateam.classifiers.scikit import Estimated
+from ateam.classifiers.neighbours import Neighbours
+from ateam.classifiers.scikit import Estimated, parameters_of
+from ateam.classifiers.trees import Forest, Tree
+from ateam.settings import Scaling
+
+LOOKALIKES: dict[str, type[Classifier]] = {
+    "Forest": Forest,
+    "ExtraTrees": Forest,
+    "Tree": Tree,
+    "AdaBoost": presets.AdaBoost,
+    "XGB": presets.XgBoost,
+    "LGBM": presets.XgBoost,
+    "Boost": presets.GradientBoosting,
+    "Bagging": Forest,
+    "MLP": presets.Mlp,
+    "Linear": presets.Logistic,
+    "Logistic": presets.Logistic,
+    "Ridge": presets.Logistic,
+    "SGD": presets.Logistic,
+    "Perceptron": presets.Logistic,
+    "SVC": presets.Svm,
+    "Neighbors": Neighbours,
+    "NB": presets.NaiveBayes,
+    "Centroid": presets.NaiveBayes,
+    "Discriminant": presets.NaiveBayes,
+}
+"""By a word in a class's name, the preset whose speed and scalings are the best guess for it."""
 
 
 class Custom(Estimated):
@@ -14,6 +46,11 @@ class Custom(Estimated):
     @property
     def name(self) -> str:  # type: ignore[override]
         return type(self.estimator).__name__
+
+    @property
+    def scalings(self) -> tuple[Scaling, ...]:  # type: ignore[override]
+        lookalike = _lookalike(self.estimator)
+        return lookalike.scalings if lookalike else Classifier.scalings
 
     def build(self) -> Any:
         from sklearn.base import clone
@@ -27,4 +64,38 @@ class Custom(Estimated):
             return None
 
     def work(self, n_rows: int, n_features: int, n_classes: int, n_queries: int) -> int:
-        return 5_000_000 + 500 * n_features * n_rows + 1000 * n_queries
+        """What the estimators in it would take as presets; as a small forest if none is known."""
+        size = n_rows, n_features, n_classes, n_queries
+        return self._n_fits * (500_000 + sum(part.work(*size) for part in self._parts))
+
+    @cached_property
+    def _parts(self) -> list[Classifier]:
+        inside = [self.estimator, *parameters_of(self.estimator).values()]
+        known = [part for each in inside if (part := _lookalike(each))]
+        return known or [Forest(n_estimators=20, criterion="gini")]
+
+    @cached_property
+    def _n_fits(self) -> int:
+        """Cross-validation and grid searches fit their estimators many times."""
+        parameters, n_fits = parameters_of(self.estimator), 1
+        if "cv" in parameters:
+            n_fits = 1 + (parameters["cv"] if isinstance(parameters["cv"], int) else 5)
+        if "param_grid" in parameters:
+            from sklearn.model_selection import ParameterGrid
+
+            n_fits *= len(ParameterGrid(parameters["param_grid"]))
+        return int(n_fits * (parameters["n_iter"] if "param_distributions" in parameters else 1))
+
+
+def _lookalike(estimator: Any) -> Classifier | None:
+    name = type(estimator).__name__
+    preset = next((LOOKALIKES[word] for word in LOOKALIKES if word in name), None)
+    if preset is None:
+        return None
+    given = parameters_of(estimator)
+    given.setdefault("n_estimators", given.get("max_iter"))
+    given["criterion"] = "gini"  # which times a tree as scikit-learn's
+    fields = {key: given[key] for key in preset.model_fields if key in given}
+    with suppress(ValidationError):
+        return preset(**fields)
+    return preset(**{key: fields[key] for key in fields.keys() & {"criterion"}})

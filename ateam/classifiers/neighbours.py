@@ -18,11 +18,15 @@ class OneNeighbour(Classifier):
     is_nearest = True
     scalings = ("min-max", "quantile", "standard")
 
+    @property
+    def takes_categories(self) -> bool:
+        return True
+
     def train(self, table: EncodedTable, seed: int) -> Fitted:
         return Voters(table, 1)
 
     def work(self, n_rows: int, n_features: int, n_classes: int, n_queries: int) -> int:
-        return 30_000 + n_queries * (40 + 3 * n_features + n_rows * (n_features + 2) // 12)
+        return 30_000 + n_queries * (40 + 3 * n_features + n_rows * (n_features + 2) // 20)
 
 
 class Neighbours(OneNeighbour):
@@ -38,7 +42,7 @@ class Neighbours(OneNeighbour):
         return Voters(table, min(self.n_neighbors, len(table)))
 
     def work(self, n_rows: int, n_features: int, n_classes: int, n_queries: int) -> int:
-        ranking = n_queries * (n_rows + 120 * min(self.n_neighbors, n_rows))
+        ranking = n_queries * (n_rows // 2 + 60 * min(self.n_neighbors, n_rows))
         return super().work(n_rows, n_features, n_classes, n_queries) + ranking
 
 

@@ -19,35 +19,6 @@ def n_outputs(n_classes: int) -> int:
     return 1 if n_classes <= 2 else n_classes
 
 
-class Tree(Preset):
-    """A decision tree."""
-
-    name = "tree"
-    path = "sklearn.tree:DecisionTreeClassifier"
-    scalings = ("min-max",)
-
-    criterion: str = "entropy"
-    min_samples_leaf: PositiveInt = 2
-
-    def work(self, n_rows: int, n_features: int, n_classes: int, n_queries: int) -> int:
-        return 1_000_000 + 60 * n_features * sorting_work(n_rows) + 100 * n_queries
-
-
-class Forest(Preset):
-    """A random forest: scikit-learn's RandomForestClassifier."""
-
-    name = "forest"
-    path = "sklearn.ensemble:RandomForestClassifier"
-    scalings = ("min-max",)
-
-    n_estimators: PositiveInt = 50
-    """How many trees."""
-
-    def work(self, n_rows: int, n_features: int, n_classes: int, n_queries: int) -> int:
-        tree = 900_000 + 40 * isqrt(n_features) * sorting_work(n_rows) + 70 * n_queries
-        return self.n_estimators * tree
-
-
 class Logistic(Preset):
     """Logistic regression: scikit-learn's LogisticRegression."""
 
@@ -61,7 +32,7 @@ class Logistic(Preset):
 
     def work(self, n_rows: int, n_features: int, n_classes: int, n_queries: int) -> int:
         each_row = (n_features + 40) * n_outputs(n_classes)
-        return 3_000_000 + each_row * (20 * n_rows + n_queries)
+        return 2_000_000 + each_row * (15 * n_rows + n_queries)
 
 
 class Svm(Preset):
@@ -101,7 +72,7 @@ class AdaBoost(Preset):
     """How many stumps."""
 
     def work(self, n_rows: int, n_features: int, n_classes: int, n_queries: int) -> int:
-        stump = 1_300_000 + 8 * n_features * sorting_work(n_rows) + 80 * n_queries
+        stump = 900_000 + 5 * n_features * sorting_work(n_rows) + 80 * n_queries
         return self.n_estimators * stump
 
 
@@ -121,7 +92,7 @@ class GradientBoosting(Preset):
 
     def work(self, n_rows: int, n_features: int, n_classes: int, n_queries: int) -> int:
         drawn = isqrt(n_features) if self.max_features == "sqrt" else n_features
-        tree = 600_000 + 25 * drawn * sorting_work(n_rows) + 15 * n_queries
+        tree = 320_000 + 15 * drawn * sorting_work(n_rows) + 8 * n_queries
         return self.n_estimators * n_outputs(n_classes) * tree
 
 
@@ -147,8 +118,8 @@ class XgBoost(Preset):
         super().check()
 
     def work(self, n_rows: int, n_features: int, n_classes: int, n_queries: int) -> int:
-        tree = 100_000 + n_features * (5_000 + 5 * n_rows) + 15 * n_queries
-        return 5_000_000 + self.n_estimators * n_outputs(n_classes) * tree
+        tree = 30_000 + n_features * (1_500 + 3 * n_rows) + 8 * n_queries
+        return 2_500_000 + self.n_estimators * n_outputs(n_classes) * tree
 
 
 class Mlp(Preset):
@@ -172,4 +143,4 @@ class Mlp(Preset):
         hidden = self.hidden_layer_sizes
         sizes = [n_features, *([hidden] if isinstance(hidden, int) else hidden), n_classes]
         each_row = sum(after * (before + 30) for before, after in pairwise(sizes)) // 4
-        return 2_000_000 + self.max_iter * (250_000 + n_rows * each_row) + n_queries * each_row
+        return 2_000_000 + self.max_iter * (130_000 + n_rows * each_row) + n_queries * each_row

@@ -33,7 +33,7 @@ class Estimated(Classifier):
         estimator = self.build()
         try:
             # Fits skip this check, which scikit-learn offers under no public name.
-            for part in [estimator, *_parameters(estimator).values()]:
+            for part in [estimator, *parameters_of(estimator).values()]:
                 if hasattr(part, "_parameter_constraints") and not isinstance(part, type):
                     with quietly():
                         part._validate_params()
@@ -43,7 +43,7 @@ class Estimated(Classifier):
     def train(self, table: EncodedTable, seed: int) -> Fitted:
         classes, codes = np.unique(table.labels, return_inverse=True)
         estimator = self.build()
-        parameters = _parameters(estimator)
+        parameters = parameters_of(estimator)
         with _unchecked(), _ONE_GENERATOR if _shares_generator(parameters) else nullcontext():
             if tamed := _tamed(parameters, seed):
                 estimator.set_params(**tamed)
@@ -135,7 +135,7 @@ def _features(table: EncodedTable) -> Floats:
     return table.features.astype(np.float64)
 
 
-def _parameters(estimator: Any) -> dict[str, Any]:
+def parameters_of(estimator: Any) -> dict[str, Any]:
     return dict(estimator.get_params()) if hasattr(estimator, "get_params") else {}
 
 

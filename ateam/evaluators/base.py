@@ -29,6 +29,10 @@ class Evaluator(Plugin):
         """The budget of one job."""
         return 20_000_000
 
+    def job_share(self, objective: Objective) -> float:
+        """The share of the usual number of jobs that a search can afford, if jobs are slow."""
+        return 1.0
+
     def starts(self, objective: Objective, rng: np.random.Generator) -> Selection | None:
         """A promising first selection, if this evaluator knows of one."""
         return None

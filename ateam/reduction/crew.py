@@ -7,6 +7,7 @@ from zlib import crc32
 import numpy as np
 
 from ateam.agents.catalogue import AGENTS, CONSTRUCTORS, DEFAULT_AGENTS, DEFAULT_CONSTRUCTORS
+from ateam.agents.constructors import GuidedStart
 from ateam.classifiers import classifier_from
 from ateam.evaluators.base import Evaluator
 from ateam.evaluators.nearest.evaluator import NearestEvaluator
@@ -39,6 +40,8 @@ class Crew:
             resolve(each, CONSTRUCTORS, "build", "constructor")
             for each in settings.constructors or ()
         ]
+        if not constructors and isinstance(self.evaluator, RefitEvaluator):
+            constructors = [GuidedStart()]  # fits are too dear to mend a random start
         self.team = Team(
             agents=tuple(agents) or DEFAULT_AGENTS,
             constructors=tuple(constructors) or DEFAULT_CONSTRUCTORS,
@@ -64,12 +67,15 @@ class Crew:
         """A search that tries a scaling or a size. `inherited` selects from the training rows."""
         seed = self.settings.seed, crc32(name.encode())
         rng = np.random.default_rng(seed)
+        jobs = self._affordable(budget.jobs, problem)
+        if jobs < budget.jobs:
+            inherited = inherited[: jobs // 2]  # few jobs cannot grow them; fresh starts need room
         return Search(
             name=name,
             objective=problem.objective,
             evaluator=self.evaluator,
             team=replace(self.team, population=budget.population, window=2, islands=1),
-            stop=(Jobs(count=budget.jobs),),
+            stop=(Jobs(count=jobs),),
             job_work=round(budget.job_scale * self.evaluator.job_work(problem.objective)),
             seed=seed,
             inherited=tuple(problem.inward(selection, rng) for selection in inherited),
@@ -87,8 +93,12 @@ class Crew:
         team, budget = self.team, self.budgets.final
         search = self.short_search(name, problem, budget, inherited[: team.population], seconds)
         jobs = team.islands * (budget.jobs + max(team.population - budget.population, 0))
+        jobs = self._affordable(jobs, problem)
         stop = self.stop or (Jobs(count=jobs), Stagnation(jobs=max(jobs // 2, 20)))
         return replace(search, team=team, stop=stop)
+
+    def _affordable(self, jobs: int, problem: Problem) -> int:
+        return max(round(jobs * self.evaluator.job_share(problem.objective)), 1)
 
     def _evaluator(self) -> Evaluator:
         settings = self.settings
