@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from ateam.evaluators.walk import Walk
     from ateam.memory.policies import PickPolicy, ReplacePolicy
     from ateam.memory.selection import Selection, Solution
+    from ateam.results.loading import load
+    from ateam.results.result import Result
+    from ateam.results.running import reduce
     from ateam.team.jobs import AgentError
     from ateam.team.stopping import StopRule, Tally
 
@@ -38,11 +41,14 @@ _HOMES = {
     "Pricer": "evaluators.pricer",
     "ReducedClassifier": "estimators",
     "ReplacePolicy": "memory.policies",
+    "Result": "results.result",
     "Selection": "memory.selection",
     "Solution": "memory.selection",
     "StopRule": "team.stopping",
     "Tally": "team.stopping",
     "Walk": "evaluators.walk",
+    "load": "results.loading",
+    "reduce": "results.running",
 }
 __all__ = [
     "Agent",
@@ -58,11 +64,14 @@ __all__ = [
     "Pricer",
     "ReducedClassifier",
     "ReplacePolicy",
+    "Result",
     "Selection",
     "Solution",
     "StopRule",
     "Tally",
     "Walk",
+    "load",
+    "reduce",
 ]
 
 

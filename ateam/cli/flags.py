@@ -81,7 +81,7 @@ def given_settings(options: Namespace, model: type[BaseModel]) -> dict[str, Any]
             given[name] = [item for text in value for item in _items(name, text)]
         else:
             is_part = model.model_fields[name].annotation is Any
-            given[name] = _part(name, value) if is_part else value
+            given[name] = part_from(name, value) if is_part else value
     return given
 
 
@@ -97,11 +97,11 @@ def _items(name: str, text: str) -> list[Any]:
     import csv
 
     if name not in Reading.model_fields and text.lstrip().startswith("{"):
-        return [_part(name, text)]
+        return [part_from(name, text)]
     return [item.strip() for item in next(csv.reader([text], skipinitialspace=True), []) if item]
 
 
-def _part(name: str, text: str) -> Any:
+def part_from(name: str, text: str) -> Any:
     """A name, or `{use: name, field: value}` as in a YAML file."""
     if not text.lstrip().startswith("{"):
         return text

@@ -54,14 +54,14 @@ def duration(seconds: float) -> str:
 
 
 @contextmanager
-def showing_progress(options: Namespace) -> Iterator[Meter]:
+def showing_progress(options: Namespace, bar: bool = True) -> Iterator[Meter]:
     """Honours `flags.add_verbosity`. What users' own code prints goes to standard error."""
     from ateam.cli.compiling import announcing_compilation
 
     quiet = getattr(options, "quiet", False)
     meter = Meter((lambda _: None) if quiet else tell)
     with ExitStack() as stack:
-        if sys.stderr.isatty() and not quiet:
+        if bar and sys.stderr.isatty() and not quiet:
             meter.draw = stack.enter_context(_bar())
         stack.enter_context(redirect_stdout(sys.stderr))
         stack.enter_context(announcing_compilation(meter.remark))

@@ -1,5 +1,6 @@
 """Writing to the terminal. Users' text is never read as markup or as escape codes."""
 
+import io
 import re
 import sys
 from collections.abc import Iterable, Sequence
@@ -26,7 +27,20 @@ def tell(text: str) -> None:
 def say_json(value: Any) -> None:
     import json
 
-    print(json.dumps(value, indent=2, allow_nan=False))
+    print(json.dumps(value, indent=2, allow_nan=False, default=str))
+
+
+def say_csv(header: Sequence[str], columns: Sequence[Sequence[Any]]) -> None:
+    """Print CSV, in UTF-8 unless it goes to a terminal."""
+    from ateam.tables.writing import write_composed_rows
+
+    text = io.StringIO(newline="")
+    write_composed_rows([header, *zip(*columns, strict=True)], text)
+    if sys.stdout.isatty() or not hasattr(sys.stdout, "buffer"):
+        say(text.getvalue()[:-1])
+    else:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(text.getvalue().encode())
 
 
 def say_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -1,0 +1,1 @@
+"""A reduction as users get it: `reduce`, its Result, and the folder that holds one."""

@@ -1,0 +1,82 @@
+"""What a run's answer depends on, so that only the same run is resumed."""
+
+import hashlib
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from pydantic import BaseModel
+
+from ateam.errors import InputError
+from ateam.results.files import checksum
+from ateam.settings import Settings
+from ateam.tables.table import Table
+
+WHERE_IT_RUNS = ("workers", "ray")
+
+
+def fingerprint_of(table: Table, settings: Settings) -> dict[str, Any]:
+    """A hash of the data, the settings that bear on the answer, and users' files of code."""
+    written = settings_as_json(settings)
+    for name in WHERE_IT_RUNS:
+        del written[name]
+    return {"data": hash_of(table)} | {name: _with_code(value) for name, value in written.items()}
+
+
+def hash_of(table: Table) -> str:
+    digest = hashlib.sha256(ascii((table.columns, table.classes.tolist())).encode())
+    groups = () if table.groups is None else (table.groups,)
+    for array in (*table.values.T, table.labels, table.positions, *groups):
+        digest.update(np.ascontiguousarray(array).data)
+    return digest.hexdigest()
+
+
+def check_unchanged(before: Mapping[str, Any], now: Mapping[str, Any], folder: Path) -> None:
+    if changed := [name for name in now if before.get(name) != now[name]]:
+        raise InputError(
+            f"Cannot resume the run in {folder}, since this has changed: {', '.join(changed)}. "
+            "Give --overwrite to start again."
+        )
+
+
+def settings_as_json(settings: BaseModel) -> dict[str, Any]:
+    """The settings as a YAML file would give them, as far as objects allow."""
+    return {name: _as_json(value) for name, value in settings}
+
+
+def _as_json(value: Any) -> Any:
+    if isinstance(value, np.generic | np.ndarray):
+        value = value.tolist()
+    if isinstance(value, float) and not np.isfinite(value):
+        return str(value)
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, Mapping):
+        return {str(key): _as_json(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_as_json(item) for item in value]
+    if hasattr(value, "__qualname__"):
+        return _path_of(value)
+    if isinstance(value, BaseModel):
+        return {"use": _path_of(type(value)), **settings_as_json(value)}
+    if hasattr(value, "get_params"):
+        return {"use": _path_of(type(value)), **_as_json(value.get_params(deep=False))}
+    return re.sub(r" at 0x\w+", "", repr(value))
+
+
+def _path_of(named: Any) -> str:
+    return f"{named.__module__}:{named.__qualname__}"
+
+
+def _with_code(value: Any) -> Any:
+    """A `file.py:Name` stands for the file's contents, wherever the file lies."""
+    if isinstance(value, dict):
+        return {key: _with_code(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_with_code(item) for item in value]
+    match = isinstance(value, str) and re.fullmatch(r"(.+\.py):(\w+)", value)
+    if match and Path(match[1]).is_file():
+        return f"{checksum(Path(match[1]))}:{match[2]}"
+    return value

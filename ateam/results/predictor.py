@@ -1,0 +1,50 @@
+"""What every kind of result can do: classify raw rows."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any, Self
+
+from numpy.typing import NDArray
+
+from ateam.arrays import Floats
+from ateam.tables.frames import Understood, values_for
+from ateam.tables.sources import read_new_rows
+from ateam.tables.table import Column
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The training table's columns, by which those of new rows are found."""
+
+    names: tuple[str, ...]
+    named: bool
+    target: str
+
+    @classmethod
+    def of(cls, understood: Understood) -> Self:
+        return cls(understood.names, understood.named, understood.target)
+
+    def values(self, X: Any, columns: Sequence[Column]) -> Floats:
+        """New rows' values in these columns, from a file or from a table in memory."""
+        if isinstance(X, str | PathLike):
+            return read_new_rows(X, columns, self.names, self.named, self.target)
+        return values_for(X, columns, self.names, self.named)
+
+
+class Predictor(ABC):
+    """`X` is a table or a file's path. With names, it needs only the kept columns, in any order."""
+
+    @property
+    @abstractmethod
+    def classes(self) -> NDArray[Any]:
+        """The labels, as they were given, in the order of `predict_proba`."""
+
+    @abstractmethod
+    def predict(self, X: Any) -> NDArray[Any]:
+        """Each row's label."""
+
+    @abstractmethod
+    def predict_proba(self, X: Any) -> Floats:
+        """Rows x classes."""

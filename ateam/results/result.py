@@ -1,0 +1,204 @@
+"""What `ateam.reduce` and `ateam.load` give."""
+
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ateam.arrays import Floats, Ints
+from ateam.errors import InputError
+from ateam.reduction.estimate import Estimate
+from ateam.reduction.model import Model
+from ateam.results.files import located, write_json
+from ateam.results.folder import ResultFolder
+from ateam.results.frontier import FrontierPoint
+from ateam.results.models import Shelf, model_files, write_model
+from ateam.results.predictor import Layout, Predictor
+from ateam.results.record import Record, read_record
+from ateam.results.recording import Origin
+from ateam.results.reporting import add_report
+from ateam.results.summary import summary_html, summary_text
+from ateam.tables.in_memory import FrameTable
+from ateam.tables.table import Column
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+REDUCED = ("reduced.csv", "reduced.tsv", "reduced.xlsx", "reduced.parquet")
+FILES = (*REDUCED, *model_files())
+"""What a reduction may write, besides its record and its report."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result(Predictor):
+    """The kept rows and columns, what that costs, and the classifier trained on them."""
+
+    record: Record
+    model: Model
+    layout: Layout
+    _origin: Origin | dict[str, bytes]
+    """The run; or, for a loaded result, the file of kept cells that the run wrote."""
+
+    @property
+    def rows(self) -> Ints:
+        """Ascending positions among the table's rows, from 0."""
+        return self.model.rows
+
+    @property
+    def columns(self) -> list[str]:
+        """The kept columns' names. Those of an array are x1, x2 and so on."""
+        return list(self.record.columns)
+
+    @property
+    def column_positions(self) -> Ints:
+        """Ascending positions among the columns other than the target, from 0."""
+        return self.model.columns
+
+    @property
+    def classes(self) -> NDArray[Any]:
+        return self.model.kept.classes
+
+    @property
+    def estimate(self) -> Estimate | None:
+        """Scores on unseen rows. If there are none, `record.why_no_estimate` says why."""
+        return self.record.estimate
+
+    @property
+    def search_score(self) -> float | None:
+        """The score on the rows that the search saw. It is optimistic: quote the estimate."""
+        return self.record.search_score
+
+    @property
+    def finished(self) -> bool:
+        return self.record.finished
+
+    @property
+    def frontier(self) -> list[FrontierPoint]:
+        """The validated sizes, smallest first; empty if `max_rows` left none to choose."""
+        return list(self.record.frontier)
+
+    @property
+    def agents(self) -> dict[str, dict[str, int]]:
+        """Each agent's `jobs` and `improvements`, over all the searches but the estimate's."""
+        return {name: dict(counts) for name, counts in self.record.agents.items()}
+
+    @property
+    def history(self) -> "pd.DataFrame":
+        """The final search, a job to a row."""
+        import pandas as pd
+
+        jobs = pd.DataFrame(dict(self.record.history)).astype({"cost": float, "best_cost": float})
+        return jobs.fillna(np.inf).rename_axis("job")
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        """The kept rows and columns, then the target. A DataFrame keeps its index and dtypes."""
+        import pandas as pd
+
+        kept = self.model.kept.take(np.argsort(self.model.kept.positions))
+        source = self._origin.source if isinstance(self._origin, Origin) else None
+        if source and isinstance(source.raw, FrameTable):
+            frame = source.frame.iloc[self.rows, self.column_positions].copy()
+        else:
+            cells = zip(kept.columns, kept.values.T, strict=True)
+            decoded = {column.name: _decoded(column, values) for column, values in cells}
+            frame = pd.DataFrame(decoded, index=self.rows)
+        frame[self.layout.target] = kept.classes[kept.labels]
+        return frame
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        return self.classes[self.model.predict(self.layout.values(X, self.model.kept.columns))]
+
+    def predict_proba(self, X: Any) -> Floats:
+        return self.model.predict_proba(self.layout.values(X, self.model.kept.columns))
+
+    def at(self, point: int | FrontierPoint) -> "Result":
+        """Another point of the frontier, or the one at that index, with no new search.
+
+        It has no estimate, since that is of the procedure which chose the size. Its selection
+        comes from a short search; reducing with the point's `max_rows` searches it in full.
+        """
+        frontier = self.record.frontier
+        if not frontier:
+            raise InputError("This result has no frontier: its settings left no size to choose.")
+        if point not in (*frontier, *range(-len(frontier), len(frontier))):
+            raise InputError(f"The frontier's points run from 0 to {len(frontier) - 1}.")
+        index = (frontier.index(point) if isinstance(point, tuple) else point) % len(frontier)
+        if frontier[index].chosen:
+            return self
+        if not isinstance(self._origin, Origin):
+            limit = frontier[index].max_rows or self.record.table.rows
+            raise InputError(
+                f"A saved result holds only its own rows. Reduce again with max_rows={limit}."
+            )
+        model = self._origin.reduction.frontier[index][1]
+        changes = self._origin.facts_of(model) | {
+            "frontier": [each._replace(chosen=at == index) for at, each in enumerate(frontier)],
+            "estimate": None,
+            "why_no_estimate": "this point was taken by hand, and the run's estimate is not for it",
+            "fingerprint": self.record.fingerprint | {"frontier point": index},
+        }
+        return Result(self.record.model_copy(update=changes), model, self.layout, self._origin)
+
+    def save(self, folder: str | PathLike[str], overwrite: bool = False) -> Path:
+        """Write the folder that `ateam reduce` writes, and give its path."""
+        inputs = [self._origin.source.path] if isinstance(self._origin, Origin) else []
+        with ResultFolder(folder, FILES, inputs, overwrite) as opened:
+            return self.publish(opened)
+
+    def publish(self, folder: ResultFolder) -> Path:
+        """`save`, to a folder that is already held."""
+        with folder.publishing(self.finished) as staged:
+            if isinstance(self._origin, Origin):
+                self._origin.source.write_kept(self.rows, self.column_positions, staged)
+            else:
+                for name, contents in self._origin.items():
+                    (staged / name).write_bytes(contents)
+            write_model(self.model, self.layout, staged)
+            write_json(staged, self.to_dict())
+            add_report(staged)
+        return folder.destination(self.finished)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What result.json holds, but for its list of files."""
+        return self.record.model_dump(mode="json", exclude={"files"})
+
+    def __str__(self) -> str:
+        return summary_text(self.record)
+
+    def __repr__(self) -> str:
+        table, estimate = self.record.table, self.estimate
+        size = (
+            f"{len(self.rows)} of {table.rows} rows, {len(self.columns)} of {table.columns} columns"
+        )
+        cost = "no estimate"
+        if estimate:
+            cost = f"{estimate.metric} {estimate.reduced:.3f}, full table {estimate.full:.3f}"
+        return f"<Result{' (unfinished)' * (not self.finished)}: {size}, {cost}>"
+
+    def _repr_html_(self) -> str:
+        return (
+            f"<div>{summary_html(self.record)}{self.table.to_html(max_rows=20, max_cols=20)}</div>"
+        )
+
+
+def read_result(shelf: Shelf) -> Result:
+    record = read_record(shelf.folder)
+    paths = [located(shelf.folder, name) for name in REDUCED if name in record.files]
+    cells = {path.name: path.read_bytes() for path in paths if path.is_file()}
+    return Result(record, *shelf.read_model(), cells)
+
+
+def _decoded(column: Column, values: Floats) -> Any:
+    import pandas as pd
+
+    if column.kind == "category":
+        return np.array([*column.categories, None], object)[
+            np.nan_to_num(values, nan=-1).astype(int)
+        ]
+    if column.kind == "date":  # days hold a time to about a microsecond
+        return pd.to_datetime(np.rint(values * 86_400e3), unit="ms")
+    return values

@@ -1,0 +1,167 @@
+"""`ateam.reduce`: from a table to a Result, and to its folder if one is given."""
+
+import time
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
+from os import PathLike
+from typing import Any
+
+from ateam.config import read_config
+from ateam.errors import InputError
+from ateam.reduction.crew import Crew
+from ateam.reduction.estimate import Estimate, estimate, outer_splits
+from ateam.reduction.reducer import Progress, Reducer, Reduction
+from ateam.reduction.training import Training
+from ateam.results.expecting import expected_seconds
+from ateam.results.fingerprint import check_unchanged, fingerprint_of
+from ateam.results.folder import ResultFolder
+from ateam.results.loading import load
+from ateam.results.predictor import Layout
+from ateam.results.recording import Origin
+from ateam.results.result import FILES, Result
+from ateam.settings import Settings
+from ateam.tables.sources import Source, open_source, source_of
+from ateam.team.runtime import open_runtime
+
+SEARCH_SHARE = 0.5
+"""Of a time limit. The estimate gets what is left."""
+
+
+def reduce(
+    X: Any,
+    y: Any = None,
+    *,
+    out: str | PathLike[str] | None = None,
+    overwrite: bool = False,
+    resume: bool = False,
+    config: str | PathLike[str] | None = None,
+    progress: Progress | None = None,
+    **settings: Any,
+) -> Result:
+    """Shrink a table, and estimate what that costs: what `ateam reduce` does.
+
+    `X` is a table with labels `y`, a table that holds its `target`, a path, `sklearn:NAME` or
+    `openml:NAME`. `settings` are those of docs/settings.md, and win over the YAML file `config`;
+    `groups` may also be a group for each row. With `out`, the run keeps a checkpoint in that
+    folder and saves its result there. `progress(doing, share)` is called as the work goes on.
+
+    An exception that cuts the run short has the best so far, or None, as its `result`.
+    """
+    groups = None
+    if not isinstance(settings.get("groups"), str | int | None):
+        groups = settings.pop("groups")
+    chosen = read_config(config, Settings, _by_our_names(settings))
+    is_named = isinstance(X, str | PathLike)
+    if is_named and not (y is None and groups is None):
+        raise InputError("A file's labels and groups are columns: name them as target and groups.")
+    if out is None and (resume or overwrite):
+        raise InputError("resume and overwrite need the folder, as out=...")
+    crew, inputs = Crew(chosen), [config, X if is_named else None]
+    with ResultFolder(out, FILES, inputs, overwrite, resume) if out else nullcontext() as folder:
+        # A copy, so that the Result's cells stay as they were if the caller changes the table.
+        source = (
+            open_source(X, chosen)
+            if is_named
+            else source_of(X.copy() if hasattr(X, "copy") else X, y, chosen, groups)
+        )
+        run = _Run(source, str(X) if is_named else None, chosen, crew, progress)
+        return run.saved_in(folder) if folder else run.carry_out()
+
+
+def _by_our_names(settings: dict[str, Any]) -> dict[str, Any]:
+    """scikit-learn's two names, which the estimators use, are understood here too."""
+    for theirs, ours in (("random_state", "seed"), ("n_jobs", "workers")):
+        if theirs in settings and ours not in settings:
+            value = settings.pop(theirs)
+            settings[ours] = None if (theirs, value) == ("n_jobs", -1) else value
+    return settings
+
+
+class _Run:
+    """The reduction first, so that an interrupted estimate costs no part of it."""
+
+    def __init__(
+        self,
+        source: Source,
+        called: str | None,
+        settings: Settings,
+        crew: Crew,
+        progress: Progress | None,
+    ) -> None:
+        self.source, self.called, self.settings, self.crew = source, called, settings, crew
+        self.training = Training(source.understood.table, settings)
+        self.fingerprint = fingerprint_of(source.understood.table, settings)
+        self._progress, self._began = progress, time.monotonic()
+
+    def saved_in(self, folder: ResultFolder) -> Result:
+        resuming = folder.resume and folder.has_checkpoint
+        if folder.resume and folder.earlier and not (resuming or folder.overwrite):
+            check_unchanged(folder.earlier.get("fingerprint", {}), self.fingerprint, folder.path)
+            if folder.has_finished_result:
+                finished: Result = load(folder.path, classifier=self.crew.classifier)
+                return finished
+        try:
+            result = self.carry_out()
+            result.publish(folder)
+        except BaseException as error:
+            best = getattr(error, "result", None)
+            if best:
+                error.add_note(_rescue(best, folder))
+            if folder.has_checkpoint and not isinstance(error, InputError):
+                error.add_note("Give --resume to go on from here.")
+            raise
+        return result
+
+    def carry_out(self) -> Result:
+        settings, training, crew = self.settings, self.training, self.crew
+        folds = outer_splits(training) if settings.estimate else []
+        share = 1 / (1 + sum(len(fold.train) for fold in folds) / len(training.table))
+        seconds = settings.time and settings.time * (SEARCH_SHARE if folds else 1)
+        if expect := getattr(self._progress, "expect", None):
+            expect(min(expected_seconds(training, crew) / share, settings.time or float("inf")))
+        reducer = reduction = estimated = None
+        try:
+            with open_runtime(settings.workers, settings.ray) as runtime:
+                began = time.monotonic()
+                reducer = Reducer(training, crew, runtime, "", seconds, self._between(0, share))
+                reduction = reducer.run()
+                if folds:
+                    left = settings.time and max(began + settings.time - time.monotonic(), 1e-3)
+                    estimated = estimate(training, crew, runtime, left, self._between(share, 1))
+            why = (
+                "the table is too small to hold rows out" if settings.estimate else "not asked for"
+            )
+            return self._result(reduction, estimated, None if estimated else why)
+        except BaseException as error:
+            if reducer and not reduction and not isinstance(error, InputError):
+                reduction = reducer.best_so_far()
+            best = None
+            with suppress(InputError):  # the classifier may be what failed
+                best = reduction and self._result(reduction, None, "the run was cut short", False)
+            vars(error)["result"] = best
+            raise
+
+    def _between(self, start: float, end: float) -> Callable[[str, float], None] | None:
+        tell = self._progress
+        return tell and (lambda doing, share: tell(doing, start + share * (end - start)))
+
+    def _result(
+        self, reduction: Reduction, cost: Estimate | None, why: str | None, finished: bool = True
+    ) -> Result:
+        origin = Origin(self.source, self.training, self.crew, reduction)
+        record = origin.record(
+            cost,
+            why_no_estimate=why,
+            finished=finished,
+            source=self.called,
+            fingerprint=self.fingerprint,
+            seconds=round(time.monotonic() - self._began, 2),
+        )
+        return Result(record, reduction.model, Layout.of(self.source.understood), origin)
+
+
+def _rescue(best: Result, folder: ResultFolder) -> str:
+    try:
+        return f"The best so far is saved in {best.publish(folder)}, marked as unfinished."
+    except (OSError, InputError) as error:
+        return f"The best so far could not be saved. {error}"

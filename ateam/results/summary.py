@@ -1,0 +1,102 @@
+"""A reduction in a few plain lines, for the terminal and the notebook."""
+
+from html import escape
+
+from ateam.results.record import Record
+
+MOST_NAMES = 12
+_PERCENTAGES = ("accuracy", "balanced_accuracy")
+
+
+def summary_text(record: Record) -> str:
+    scores = _scores(record)
+    width = max((len(name) for name, _ in scores), default=0)
+    lines = [f"  {name:<{width}}  {score}" for name, score in scores]
+    parts = [_kept(record), [_scores_title(record), *lines], _remarks(record)]
+    return "\n\n".join("\n".join(part) for part in parts if part)
+
+
+def summary_html(record: Record) -> str:
+    def paragraph(lines: list[str]) -> str:
+        return f"<p>{'<br>'.join(map(escape, lines))}</p>"
+
+    def table(rows: list[tuple[str, ...]]) -> str:
+        cells = ("".join(f"<td>{escape(cell)}</td>" for cell in row) for row in rows)
+        return f"<table>{''.join(f'<tr>{row}</tr>' for row in cells)}</table>"
+
+    points = [
+        (
+            f"at({index})",
+            f"{count(point.rows, 'row')} x {count(point.columns, 'column')}",
+            shown(point.score, record.metric),
+            "chosen" * point.chosen,
+        )
+        for index, point in enumerate(record.frontier)
+    ]
+    parts = [
+        paragraph(_kept(record)),
+        paragraph([_scores_title(record)]),
+        table([*_scores(record)]),
+    ]
+    if points:
+        parts += [paragraph(["The frontier, with validated scores:"]), table([*points])]
+    return "".join([*parts, paragraph(_remarks(record))])
+
+
+def shown(score: float, metric: str) -> str:
+    return f"{score:.1%}" if metric in _PERCENTAGES else f"{score:.3f}"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _kept(record: Record) -> list[str]:
+    table, rows, columns = record.table, len(record.rows), record.columns
+    share = 100 * rows * len(columns) / (table.rows * table.columns)
+    more = f" and {len(columns) - MOST_NAMES:,} more" if len(columns) > MOST_NAMES else ""
+    return [
+        f"{'Kept' if record.finished else 'Unfinished: the best so far keeps'} {rows:,} of "
+        f"{count(table.rows, 'row')} and {len(columns):,} of {count(table.columns, 'column')} "
+        f"({float(f'{share:.2g}'):g}% of the cells).",
+        f"Columns: {', '.join(columns[:MOST_NAMES])}{more}",
+        f"Target: {table.target} ({table.classes:,} classes)",
+    ]
+
+
+def _scores_title(record: Record) -> str:
+    if not (estimate := record.estimate):
+        return f"No estimate: {record.why_no_estimate}."
+    how = f"{estimate.folds} folds" if estimate.folds > 1 else "one holdout"
+    return (
+        f"Estimated {record.metric} of {record.classifier} on unseen rows "
+        f"({how}, {estimate.tested_rows:,} rows):"
+    )
+
+
+def _scores(record: Record) -> list[tuple[str, str]]:
+    estimate, metric = record.estimate, record.metric
+    if not estimate:
+        if record.search_score is None:
+            return []
+        caveat = f"({metric} on rows that the search saw: optimistic)"
+        return [("search score", f"{shown(record.search_score, metric)} {caveat}")]
+    margin = "" if estimate.margin is None else f" +/- {shown(estimate.margin, metric)}"
+    return [
+        ("reduced table", shown(estimate.reduced, metric) + margin),
+        ("full table" + " (sampled)" * estimate.full_sampled, shown(estimate.full, metric)),
+        ("as many random rows", shown(estimate.random, metric)),
+    ]
+
+
+def _remarks(record: Record) -> list[str]:
+    remarks, estimate = list(record.notices), record.estimate
+    if estimate and estimate.full - estimate.reduced > (estimate.difference_margin or 1):
+        limited = [
+            name for name in ("max_rows", "max_columns", "time") if record.settings.get(name)
+        ]
+        remedy = f"a higher {' or '.join(limited)}" if limited else "more effort or more rows"
+        remarks.append(f"The full table is clearly better; {remedy} may close the gap.")
+    if len(record.frontier) > 1 and record.frontier[-1].chosen and record.estimate:
+        remarks.append("No smaller size did as well. Give max_rows or tolerance to get one anyway.")
+    return [f"Note: {remark}" for remark in remarks]
