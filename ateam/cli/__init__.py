@@ -1,12 +1,15 @@
 """The `ateam` command. Nothing heavy is imported until a command runs."""
 
 import argparse
+import re
 from collections.abc import Sequence
+from difflib import get_close_matches
 from importlib import import_module
 from typing import Any
 
 from ateam.cli.commands import COMMANDS
 from ateam.cli.exits import exit_status
+from ateam.errors import InputError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -22,7 +25,9 @@ def _run(arguments: Sequence[str] | None) -> int | None:
         parser.print_help()
         return 2
     command = import_module(f"ateam.cli.{name}")
-    options = _parser(name, command).parse_args(arguments)
+    options, unknown = _parser(name, command).parse_known_args(arguments)
+    if unknown:
+        raise InputError(_not_understood(unknown[0], name, command))
     status: int | None = command.execute(options)
     return status
 
@@ -47,6 +52,17 @@ def _parser(chosen: str | None = None, command: Any = None) -> argparse.Argument
         if name == chosen:
             command.add_arguments(own)
     return parser
+
+
+def _not_understood(word: str, name: str, command: Any) -> str:
+    parser = argparse.ArgumentParser()
+    command.add_arguments(parser)
+    flags = re.findall(r"(?<![\w-])--[\w-]+", parser.format_help())
+    close = get_close_matches(word.partition("=")[0], flags, n=1, cutoff=0.7)
+    hint = f"Did you mean {close[0]}?" if close else f"See `ateam {name} --help`."
+    if not word.startswith("-"):
+        return f"{word!r} is one word too many. Part a list by commas, and quote spaces. {hint}"
+    return f"There is no option {word}. {hint}"
 
 
 class _Version(argparse.Action):

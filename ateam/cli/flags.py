@@ -59,7 +59,8 @@ def add_settings(
         described = _help(field).replace("%", "%%")
         if field.annotation is bool:
             # The flag that restates the default is there to win over a file.
-            helps = (SUPPRESS, f"Do not: {described}") if field.default else (described, SUPPRESS)
+            negated = f"Turn this off: {described[:1].lower()}{described[1:]}"
+            helps = (SUPPRESS, negated) if field.default else (described, SUPPRESS)
             group.add_argument(f"--{flag}", action="store_true", help=helps[0], **shared)
             group.add_argument(f"--no-{flag}", action="store_false", help=helps[1], **shared)
         else:

@@ -49,7 +49,7 @@ def execute(options: Namespace) -> None:
             lines.append((name, part["about"]))
             for key, setting in part["settings"].items():
                 value = json.dumps(setting["default"]) if "default" in setting else "(required)"
-                lines.append((f"  {key}: {value}", setting["about"]))
+                lines.append(("", f"  {key}: {value}  {setting['about']}"))
         say_table((kind.upper(), ""), lines)
         say()
     say("Give settings as {use: NAME, setting: value}, in a YAML file or after a flag.")

@@ -36,6 +36,6 @@ def execute(options: Namespace) -> None:
         if options.probabilities:
             header += [f"p({label})" for label in result.classes]
             columns += result.predict_proba(options.file).T.tolist()
-    if not getattr(result, "finished", True):
+    if not result.finished:
         tell("Note: this result is the best so far of an unfinished run.")
     say_csv(header, columns)

@@ -45,6 +45,7 @@ class ResultFolder:
         """Where a Checkpoint keeps its files."""
         self.earlier: dict[str, Any] = {}
         """The result.json that was there on entering, if it could be read."""
+        self._done = False
         self._names = [RECORD, REPORT, *names]
         self._inputs = [Path(each).expanduser() for each in inputs if each]
 
@@ -60,7 +61,10 @@ class ResultFolder:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._unlock.close()
+        with self._unlock:
+            self._install()  # in case that was interrupted
+            if self._done:
+                shutil.rmtree(self.checkpoint, ignore_errors=True)
 
     @property
     def has_checkpoint(self) -> bool:
@@ -86,6 +90,7 @@ class ResultFolder:
                 with inner.publishing(finished) as staged:
                     yield staged
                 return
+        self._install()
         staged = self.path / WORKSHOP / "staged"
         shutil.rmtree(staged, ignore_errors=True)
         try:
@@ -94,6 +99,7 @@ class ResultFolder:
             self._check(_names_in(staged))
             _seal(staged, finished)
             staged.replace(self.path / READY)  # from here on, readers see the new result
+            self.overwrite, self._done = True, finished
         except OSError as error:
             kept = " The earlier result is as it was." if self.earlier else ""
             raise OSError(

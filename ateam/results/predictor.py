@@ -41,6 +41,11 @@ class Predictor(ABC):
     def classes(self) -> NDArray[Any]:
         """The labels, as they were given, in the order of `predict_proba`."""
 
+    @property
+    @abstractmethod
+    def finished(self) -> bool:
+        """False for the best so far of a run that was cut short."""
+
     @abstractmethod
     def predict(self, X: Any) -> NDArray[Any]:
         """Each row's label."""

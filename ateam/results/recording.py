@@ -1,9 +1,10 @@
 """Writing down what a run found."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.metadata import version
-from math import isfinite
+from math import inf, isfinite
 from typing import Any
 
 import numpy as np
@@ -43,7 +44,7 @@ class Origin:
             classes=[str(label) for label in table.classes],
             class_counts=np.bincount(table.labels, minlength=len(table.classes)).tolist(),
             set_aside=understood.set_aside,
-            notices=list(understood.notices),
+            notices=[*understood.notices, *self._advice(estimate)],
             settings=settings_as_json(self.training.settings),
             history=History(
                 agent=[step.agent for step in steps],
@@ -68,6 +69,15 @@ class Origin:
             "scaling": model.encoding.scaling,
             "search_score": _finite(search_score(model, self.training, self.crew)),
         }
+
+    def _advice(self, estimate: Estimate | None) -> Iterator[str]:
+        if self.reduction.finished and self.reduction.limit is None:
+            yield "No smaller size did as well. Give max_rows or tolerance to get one all the same."
+        elif estimate and estimate.full - estimate.reduced > (estimate.difference_margin or inf):
+            settings = self.training.settings
+            limits = [name for name in ("max_rows", "max_columns", "time") if getattr(settings, name)]
+            remedy = f"A higher {' or '.join(limits)}" if limits else "More effort or less tolerance"
+            yield f"The full table scores measurably higher. {remedy} may close the gap."
 
     def _contributions(self) -> dict[str, Contribution]:
         steps = self.reduction.other_steps + self.reduction.steps

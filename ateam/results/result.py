@@ -124,9 +124,10 @@ class Result(Predictor):
         frontier = self.record.frontier
         if not frontier:
             raise InputError("This result has no frontier: its settings left no size to choose.")
-        if point not in (*frontier, *range(-len(frontier), len(frontier))):
-            raise InputError(f"The frontier's points run from 0 to {len(frontier) - 1}.")
-        index = (frontier.index(point) if isinstance(point, tuple) else point) % len(frontier)
+        try:
+            index = frontier.index(point if isinstance(point, tuple) else frontier[point])
+        except (IndexError, TypeError, ValueError):
+            raise InputError(f"The frontier's points run from 0 to {len(frontier) - 1}.") from None
         if frontier[index].chosen:
             return self
         if not isinstance(self._origin, Origin):
@@ -138,6 +139,7 @@ class Result(Predictor):
         changes = self._origin.facts_of(model) | {
             "frontier": [each._replace(chosen=at == index) for at, each in enumerate(frontier)],
             "estimate": None,
+            "notices": list(self._origin.source.understood.notices),
             "why_no_estimate": "this point was taken by hand, and the run's estimate is not for it",
             "fingerprint": self.record.fingerprint | {"frontier point": index},
         }

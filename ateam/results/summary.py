@@ -82,6 +82,8 @@ def _scores(record: Record) -> list[tuple[str, str]]:
         caveat = f"({metric} on rows that the search saw: optimistic)"
         return [("search score", f"{shown(record.search_score, metric)} {caveat}")]
     margin = "" if estimate.margin is None else f" +/- {shown(estimate.margin, metric)}"
+    if not 2 / 3 <= estimate.kept_rows / len(record.rows) <= 3 / 2:
+        margin += f" (the estimate's own runs kept about {estimate.kept_rows:,.0f} rows)"
     return [
         ("reduced table", shown(estimate.reduced, metric) + margin),
         ("full table" + " (sampled)" * estimate.full_sampled, shown(estimate.full, metric)),
@@ -90,13 +92,4 @@ def _scores(record: Record) -> list[tuple[str, str]]:
 
 
 def _remarks(record: Record) -> list[str]:
-    remarks, estimate = list(record.notices), record.estimate
-    if estimate and estimate.full - estimate.reduced > (estimate.difference_margin or 1):
-        limited = [
-            name for name in ("max_rows", "max_columns", "time") if record.settings.get(name)
-        ]
-        remedy = f"a higher {' or '.join(limited)}" if limited else "more effort or more rows"
-        remarks.append(f"The full table is clearly better; {remedy} may close the gap.")
-    if len(record.frontier) > 1 and record.frontier[-1].chosen and record.estimate:
-        remarks.append("No smaller size did as well. Give max_rows or tolerance to get one anyway.")
-    return [f"Note: {remark}" for remark in remarks]
+    return [f"Note: {notice}" for notice in record.notices]
