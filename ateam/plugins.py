@@ -96,10 +96,16 @@ def import_object(path: str) -> Any:
 
 
 USER_MODULE_PREFIX = "ateam_user_"
+USER_FILES: dict[str, str] = {}
+"""The module that each file became, by the path that it was asked for under."""
+SENT_FILES: dict[str, str] = {}
+"""In a worker, the USER_FILES of the process that it works for, whose disk it may not see."""
 
 
 def _import_file(place: str) -> Any:
     """Import a user's file under a name of its own, with its folder open to its imports."""
+    if place in SENT_FILES:
+        return importlib.import_module(SENT_FILES[place])
     file = Path(place).resolve()
     name = USER_MODULE_PREFIX + hashlib.sha256(bytes(file) + file.read_bytes()).hexdigest()[:12]
     if name not in sys.modules:
@@ -114,4 +120,5 @@ def _import_file(place: str) -> Any:
             raise
         finally:
             sys.path.remove(str(file.parent))
+    USER_FILES[place] = name
     return sys.modules[name]

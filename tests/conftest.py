@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.clusters import cluster, two_nodes  # noqa: F401 - fixtures
+
 settings.register_profile(
     "quick",
     derandomize=True,

@@ -6,6 +6,7 @@ So the answer does not depend on how many workers there are, or on which of them
 
 import time
 from collections import deque
+from collections.abc import Iterable
 from math import inf
 
 import numpy as np
@@ -23,7 +24,7 @@ MIGRATION_EVERY = 12
 class Course:
     """A search's populations, one for each island, and the jobs that are out."""
 
-    def __init__(self, search: Search) -> None:
+    def __init__(self, search: Search, past: Iterable[JobResult] = ()) -> None:
         team, free = search.team, search.objective.searches
         self.search = search
         self.waiting: deque[Job] = deque()
@@ -41,8 +42,12 @@ class Course:
         self._steps: list[Step] = []
         self._tally = Tally(0, 0, [])
         self._progress = 0.0
-        self._deadline = inf if search.seconds is None else time.monotonic() + search.seconds
+        self._deadline = inf  # no time limit cuts a replay short
         self._make_jobs()
+        for result in past:
+            self.deliver(result)
+        if search.seconds is not None:
+            self._deadline = time.monotonic() + search.seconds
 
     @property
     def finished(self) -> bool:

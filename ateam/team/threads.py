@@ -1,98 +1,146 @@
 """The in-process runtime: agents on threads, whose kernels release the GIL."""
 
-import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
-from ateam.team.jobs import run_job
+from ateam.classifiers.quiet import quietly
+from ateam.team.checkpoint import Checkpoint
+from ateam.team.errand import CLOSED, WATCH_SECONDS, Errand
+from ateam.team.hosts import Handle, host_here
+from ateam.team.jobs import Job, run_job
 from ateam.team.manager import SolutionManager
-from ateam.team.runtime import Runtime, Watch
-from ateam.team.search import Outcome, Search
+from ateam.team.runtime import Item, Runtime, Value
 
-WATCH_SECONDS = 0.1
+if TYPE_CHECKING:
+    from ateam.team.processes import Processes
 
 
 class ThreadRuntime(Runtime):
-    """With one worker, jobs run in the calling thread and no other is started."""
+    """With one worker, everything runs in the calling thread and no other is started."""
 
-    def __init__(self, workers: int | None = None) -> None:
-        self.workers = workers or os.cpu_count() or 1
+    def __init__(self, workers: int, checkpoint: Checkpoint | None = None) -> None:
+        super().__init__(workers, checkpoint)
         self._manager = SolutionManager()
-        self._lock = threading.Lock()
+        self._errands: dict[str, Errand] = {}
+        self._lock = threading.RLock()
         self._job_made = threading.Condition(self._lock)
         self._search_ended = threading.Condition(self._lock)
-        self._failure: BaseException | None = None
-        self._threads = [
-            threading.Thread(target=self._work, daemon=True)
-            for _ in range(self.workers if self.workers > 1 else 0)
-        ]
-        for thread in self._threads:
-            thread.start()
+        self._closed = False
+        self._threads: list[threading.Thread] = []
+        self._cores = threading.Semaphore(workers) if workers > 1 else None
 
-    def solve(self, searches: Sequence[Search], watch: Watch | None = None) -> list[Outcome]:
-        with self._lock:
-            for search in searches:
-                self._manager.open(search)
-            courses = [self._manager.courses[search.name] for search in searches]
-            self._job_made.notify_all()
+    def tasks(
+        self,
+        function: Callable[[Item], Value],
+        items: Iterable[Item],
+        places: Sequence[str | None] | None = None,
+    ) -> Iterator[tuple[int, Value | Exception]]:
+        items = list(items)
+        if self.workers > 1 and len(items) > 1:
+            yield from self._processes.run(function, items)
+            return
+        for index, item in enumerate(items):
+            answer: Value | Exception
+            try:
+                with quietly():
+                    answer = function(item)
+            except Exception as error:
+                answer = error
+            yield index, answer
 
-        def ended() -> bool:
-            return bool(self._failure) or all(course.finished for course in courses)
+    def share(self, value: Value) -> Value:
+        if self.workers > 1:
+            self._processes.packer.share(value)
+        return value
 
-        def report() -> list[Outcome]:
-            with self._lock:
-                outcomes = [course.outcome() for course in courses]
-            if watch:
-                for search, outcome in zip(searches, outcomes, strict=True):
-                    watch(search, outcome)
-            return outcomes
-
-        try:
-            while not ended():
-                if self._threads:
-                    with self._lock:
-                        self._search_ended.wait_for(ended, WATCH_SECONDS)
-                else:
-                    self._do_job()
-                if watch:
-                    report()
-            if self._failure:
-                raise self._failure
-        finally:
-            outcomes = report()
-            with self._lock:
-                for search in searches:
-                    self._manager.close(search.name)
-        return outcomes
+    def host(
+        self, cls: Callable[..., Any], args: Sequence[Any] = (), resource: str | None = None
+    ) -> Handle:
+        return host_here(cls, args, self._cores)
 
     def close(self) -> None:
-        self._fail(RuntimeError("The runtime is closed."))
-        for thread in self._threads:
-            thread.join()
-
-    def _work(self) -> None:
-        try:
-            while not self._failure:
-                self._do_job()
-        except BaseException as error:
-            self._fail(error)
-
-    def _do_job(self) -> None:
         with self._lock:
-            while not (job := self._manager.next_job()):
-                if self._failure:
-                    return
-                self._job_made.wait()
-            course = self._manager.courses[job.search]
-        result = run_job(course.search, job)
-        with self._lock:
-            self._manager.deliver(result)
-            self._job_made.notify(len(course.waiting))
-            if course.finished:
-                self._search_ended.notify_all()
-
-    def _fail(self, error: BaseException) -> None:
-        with self._lock:
-            self._failure = self._failure or error
+            self._closed = True
+            for errand in self._errands.values():
+                errand.fail(RuntimeError(CLOSED))
             self._job_made.notify_all()
             self._search_ended.notify_all()
+        if "_processes" in vars(self):
+            self._processes.close()
+        for thread in self._threads:
+            thread.join(timeout=2)  # an agent that never asks its walk must not hold up Ctrl-C
+
+    @cached_property
+    def _processes(self) -> "Processes":
+        from ateam.team.processes import Processes
+
+        return Processes(self.workers)
+
+    def _open(self, errands: Sequence[Errand]) -> None:
+        with self._lock:
+            if self._closed:
+                raise RuntimeError(CLOSED)
+            for errand in errands:
+                self._manager.open(errand.search, errand.results)
+                self._errands[errand.search.name] = errand
+            self._update(errands)
+            while self.workers > 1 and len(self._threads) < self.workers:
+                thread = threading.Thread(target=self._work, daemon=True)
+                thread.start()
+                self._threads.append(thread)
+            self._job_made.notify_all()
+
+    def _advance(self, errands: Sequence[Errand]) -> None:
+        with self._lock:
+            job = None if self._threads else self._manager.next_job()
+            if job is None:
+                self._search_ended.wait_for(lambda: Errand.over(errands), WATCH_SECONDS)
+        if job:
+            self._do(job)
+        self._update(errands)
+
+    def _withdraw(self, errands: Sequence[Errand]) -> None:
+        with self._lock:
+            self._update(errands)
+            for errand in errands:
+                self._manager.close(errand.search.name)
+                self._errands.pop(errand.search.name, None)
+
+    def _update(self, errands: Iterable[Errand]) -> None:
+        with self._lock:
+            for errand in errands:
+                if course := self._manager.courses.get(errand.search.name):
+                    errand.outcome = course.outcome()
+
+    def _work(self) -> None:
+        while True:
+            with self._lock:
+                while not self._closed and not (job := self._manager.next_job()):
+                    self._job_made.wait()
+                if self._closed:
+                    return
+            assert job
+            self._do(job)
+
+    def _do(self, job: Job) -> None:
+        errand = self._errands.get(job.search)
+        if errand is None or errand.failure:
+            return
+        try:
+            result = run_job(errand.search, job)
+            with self._lock:
+                if self._manager.deliver(result):
+                    errand.record(result)
+                    course = self._manager.courses[job.search]
+                    self._job_made.notify(len(course.waiting))
+                    if course.finished:
+                        errand.outcome = course.outcome()
+                        self._search_ended.notify_all()
+        except BaseException as error:
+            with self._lock:
+                errand.fail(error)
+                self._search_ended.notify_all()
+            if not (self._threads or isinstance(error, Exception)):
+                raise  # Ctrl-C, though perhaps in a job of another thread's search

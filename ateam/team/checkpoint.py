@@ -1,0 +1,147 @@
+"""A journal of job results, from which a run that was cut short goes on.
+
+A job depends only on the results before it, so replaying them restores a search exactly, the
+jobs that were out included. The file is a line for each result: a checksum, then JSON.
+"""
+
+import json
+import os
+import threading
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+from zlib import crc32
+
+import numpy as np
+
+from ateam.errors import InputError
+from ateam.memory.selection import Selection, Solution
+from ateam.team.jobs import JobResult
+from ateam.team.search import Search
+
+FILE_NAME = "checkpoint.log"
+FORMAT = 1
+
+
+class Checkpoint:
+    """The journal in `folder`. Without `resume`, or if there is none yet, it starts empty.
+
+    `fingerprint` is JSON that describes the data and every setting that the answer depends on.
+    """
+
+    def __init__(
+        self, folder: str | os.PathLike[str], fingerprint: Mapping[str, Any], resume: bool = False
+    ) -> None:
+        self.path = Path(folder) / FILE_NAME
+        self._fingerprint = json.loads(json.dumps(fingerprint, default=str))
+        self._past: dict[str, list[JobResult]] = defaultdict(list)
+        self._lock = threading.Lock()
+        with self._disk_errors():
+            self._length = self._read() if resume and self.path.exists() else self._begin()
+            os.truncate(self.path, self._length)
+
+    @staticmethod
+    def key(search: Search) -> str:
+        """The search's name, and a checksum of what it was asked.
+
+        Under a time limit a resumed run may ask for something else under an old name.
+        """
+        objective, table = search.objective, search.objective.table
+        parts = [
+            getattr(whole, each.name) for whole in (objective, table) for each in fields(whole)
+        ]
+        parts += [search.seed, search.job_work, *(each.key for each in search.inherited)]
+        checksum = 0
+        for part in parts:
+            if isinstance(part, np.ndarray):
+                checksum = crc32(part.tobytes(), checksum)
+            elif part is not table:
+                checksum = crc32(repr(part).encode(), checksum)
+        return f"{search.name} {checksum:08x}"
+
+    def past(self, key: str) -> list[JobResult]:
+        """The results that earlier runs recorded for a search, in the order in which they came."""
+        return self._past.pop(key, [])
+
+    def record(self, key: str, result: JobResult) -> None:
+        """Append a result. Once this returns, it outlives the process."""
+        selection, cost = result.solution
+        rows, columns = selection.rows.tolist(), selection.columns.tolist()
+        line = _line([key, result.number, float(cost), int(result.work), rows, columns])
+        with self._lock, self._disk_errors(), self.path.open("r+b") as file:
+            file.seek(self._length)  # over whatever a failed write has left
+            file.write(line)
+            file.flush()
+            self._length += len(line)
+
+    def discard(self) -> None:
+        """Remove the journal."""
+        self.path.unlink(missing_ok=True)
+
+    def _begin(self) -> int:
+        """Put a journal of no results in place, in one step. Returns its length."""
+        line = _line({"format": FORMAT, "fingerprint": self._fingerprint})
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        draft = self.path.with_suffix(".new")
+        try:
+            with draft.open("wb") as file:
+                file.write(line)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(self.path)
+        finally:
+            draft.unlink(missing_ok=True)
+        return len(line)
+
+    def _read(self) -> int:
+        """Load the results. Returns the length of the file without a torn last line."""
+        with self.path.open("rb") as file:
+            head = self._parse(file.readline(), 1)
+            if head["format"] != FORMAT:
+                raise InputError(f"{self.path} is from another version. Start again without it.")
+            if changed := list(_changes(head["fingerprint"], self._fingerprint)):
+                raise InputError(
+                    f"Cannot resume, because this has changed: {', '.join(changed)}. "
+                    "Change it back, or start again with --overwrite."
+                )
+            length = file.tell()
+            for place, line in enumerate(file, 2):
+                if line.endswith(b"\n"):
+                    key, number, cost, work, rows, columns = self._parse(line, place)
+                    solution = Solution(Selection(rows, columns), cost)
+                    self._past[key].append(JobResult(key, number, solution, work))
+                    length += len(line)
+        return length
+
+    def _parse(self, line: bytes, place: int) -> Any:
+        with suppress(ValueError):
+            if line.endswith(b"\n") and line[:9] == b"%08x " % crc32(line[9:]):
+                return json.loads(line[9:])
+        raise InputError(
+            f"The checkpoint {self.path} is damaged at line {place}. Start again with --overwrite."
+        )
+
+    @contextmanager
+    def _disk_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise InputError(
+                f"Cannot keep the checkpoint {self.path}: {error.strerror}."
+            ) from error
+
+
+def _line(value: Any) -> bytes:
+    text = json.dumps(value, separators=(",", ":")).encode() + b"\n"
+    return b"%08x %s" % (crc32(text), text)
+
+
+def _changes(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
+    """The keys whose values differ, each with both values if they are short."""
+    for key in sorted(old.keys() | new.keys()):
+        was, now = (json.dumps(side.get(key), sort_keys=True) for side in (old, new))
+        if was != now:
+            yield f"{key} (was {was}, now {now})" if len(was + now) < 40 else key

@@ -1,0 +1,1 @@
+"""The Ray runtime. Nothing outside this package imports ray."""
