@@ -42,13 +42,15 @@ def find_outliers(X: Any, y: Any = None, *, groups: Any = None, **settings: Any)
     The settings are `seed`, `target`, `ignore`, `keep` and `categorical`. `groups` is a column's
     name, or a group for each row.
     """
-    from ateam.tables.sources import open_source, source_of
+    from ateam.tables.sources import Source, open_source, source_of
 
     if isinstance(groups, str | int):
         settings["groups"], groups = groups, None
     seed = Settings.of(seed=settings.pop("seed", 0)).seed
     reading = Reading.of(**settings)
-    if not isinstance(X, str | PathLike):
+    if isinstance(X, Source):
+        source = X
+    elif not isinstance(X, str | PathLike):
         source = source_of(X, y, reading, groups)
     elif y is None and groups is None:
         source = open_source(X, reading)
@@ -73,7 +75,7 @@ def rank_suspects(table: Table, seed: int = 0) -> "pd.DataFrame":
     kinds, score = scores.argmax(axis=0), scores.max(axis=0)
     reasons = np.full(len(table), "nothing unusual", object)
     explainers = verdicts.explain_label, verdicts.explain_distance, verdicts.explain_value
-    for row in np.flatnonzero(score >= WORTH_A_REASON):
+    for row in np.flatnonzero(score >= WORTH_A_REASON).tolist():
         reasons[row] = explainers[kinds[row]](row)
     outvoted = (scores[0] >= WORTH_A_REASON) & (verdicts.rival_share > verdicts.own_share)
     suspects = pd.DataFrame(
@@ -103,7 +105,7 @@ def looks_mislabelled(table: EncodedTable, seed: int = 0) -> Bools:
     suspect = np.zeros(len(table), bool)
     for rows in class_rows(table):
         if len(rows) > RARE:
-            suspect[rows] = doubt[rows] > max(BARRING_DOUBT, np.median(doubt[rows]))
+            suspect[rows] = doubt[rows] > max(BARRING_DOUBT, float(np.median(doubt[rows])))
     return suspect
 
 
@@ -207,9 +209,9 @@ def _doubt(table: EncodedTable, own_share: Floats) -> Floats:
 
 def _folds(table: Table, rng: Generator) -> Iterator[tuple[Ints, Ints]]:
     """The rows outside and inside each fold. Folds keep groups whole, or else are stratified."""
-    groups = [] if table.groups is None else np.unique(table.groups, return_inverse=True)[1]
-    if np.any(groups):
-        folds = rng.permutation(np.max(groups) + 1)[groups] % FOLDS
+    if table.groups is not None and np.ptp(table.groups):
+        distinct, groups = np.unique(table.groups, return_inverse=True)
+        folds = rng.permutation(len(distinct))[groups] % FOLDS
     else:
         folds = np.argsort(np.lexsort((rng.random(len(table)), table.labels))) % FOLDS
     for fold in np.unique(folds):

@@ -119,7 +119,7 @@ def _indexable(data: Any) -> Any:
 
 
 def _take(data: Any, positions: Ints, axis: int) -> Any:
-    if issparse(data):
+    if hasattr(data, "tocsr"):  # not every sparse format can be indexed
         return _safe_indexing(data.tocsr(), positions, axis=axis).asformat(data.format)
     return _safe_indexing(data, positions, axis=axis)
 

@@ -38,9 +38,7 @@ class KMedoids(RowMethod):
             members, medoids = table.take(rows), np.arange(count)
             found, distances = nearest_rows(members.take(medoids), members, 2)
             tries = min(max(affordable, 3 * count), MOST_TRIES_PER_MEDOID * count)
-            _swap(
-                *members.grid, members.points, medoids, *found.T.copy(), distances.T.copy(), tries
-            )
+            _swap(*members.grid, members.points, medoids, found.T.copy(), distances.T.copy(), tries)
             kept.append(rows[medoids])
         return np.sort(np.concatenate(kept))
 
@@ -57,18 +55,17 @@ def _swap(
     mismatch: Ints,
     points: Ints,
     medoids: Ints,
-    nearest: Ints,
-    second: Ints,
+    found: Ints,
     distances: Ints,
     tries: int,
 ) -> None:
     """Try rows in turn in place of the medoid that they best replace. A try costs one `measure`.
 
-    `nearest` and `second` hold each row's two nearest places in `medoids`, which start as the
-    first rows, and `distances` (2 x rows) the squared distances to them.
+    `found` (2 x rows) holds each row's two nearest places in `medoids`, which start as the
+    first rows, and `distances` the squared distances to them.
     """
     n_rows, count = len(points), len(medoids)
-    to_nearest, to_second = distances[0], distances[1]
+    nearest, second, to_nearest, to_second = found[0], found[1], distances[0], distances[1]
     columns = np.arange(len(mismatch))
     medoid_cells = cells[:, :count].copy()
     measured, to_medoids = np.empty(n_rows, np.int32), np.empty(count, np.int32)
@@ -89,7 +86,7 @@ def _swap(
                 closer = _root(max(measured[row], to_nearest[row]))
                 gain += closer - _root(measured[row])
                 changes[nearest[row]] += closer - _root(to_second[row])
-        replaced = changes.argmin()
+        replaced = int(changes.argmin())
         if changes[replaced] >= gain:
             continue
         last_swap, medoids[replaced] = attempt, candidate

@@ -48,7 +48,7 @@ class Wrapper(ColumnMethod):
             right = 0
             for fold in np.unique(folds):
                 train, test = (part.take(np.flatnonzero(m)) for m in (folds != fold, folds == fold))
-                right += np.count_nonzero(classifier.fit(train, seed).predict(test) == test.labels)
+                right += int(np.sum(classifier.fit(train, seed).predict(test) == test.labels))
             return right / len(part)
 
         return score
