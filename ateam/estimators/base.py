@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from numbers import Integral
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 from joblib import effective_n_jobs
@@ -13,6 +13,7 @@ from ateam.reduction.crew import Crew
 from ateam.reduction.model import Model
 from ateam.reduction.reducer import Reducer
 from ateam.reduction.training import Training
+from ateam.results.frontier import frontier_of
 from ateam.selector_bases import RawTableEstimator
 from ateam.settings import Reading, Settings
 from ateam.tables.frames import Understood
@@ -21,18 +22,6 @@ from ateam.team.runtime import open_runtime
 
 COLUMN_LISTS = ("keep", "ignore", "categorical")
 NESTED = "classifier__"
-
-
-class FrontierPoint(NamedTuple):
-    """A size that was validated."""
-
-    max_rows: int | None
-    """The limit to ask for, to get a selection of this size; None for the full table."""
-    rows: int
-    columns: int
-    score: float
-    """Optimistic for the chosen point, since the choice has seen it."""
-    chosen: bool
 
 
 class Reducing(RawTableEstimator):
@@ -102,16 +91,7 @@ class Reducing(RawTableEstimator):
         with open_runtime(settings.workers, settings.ray) as runtime:
             reduction = Reducer(training, crew, runtime, seconds=settings.time).run()
         self.scaling_ = reduction.model.encoding.scaling
-        self.frontier_ = [
-            FrontierPoint(
-                max_rows=point.limit,
-                rows=len(point.selection.rows),
-                columns=len(point.selection.columns),
-                score=point.score,
-                chosen=point.limit == reduction.limit,
-            )
-            for point, _ in reduction.frontier
-        ]
+        self.frontier_ = frontier_of(reduction)
         return reduction.model
 
     def _workers(self, ray: str | None) -> int | None:
