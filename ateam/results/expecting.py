@@ -1,6 +1,5 @@
 """Roughly how long a reduction will take, by the evaluator's rule for the work of a job."""
 
-import os
 from math import isqrt
 
 from ateam.evaluators.objective import Objective
@@ -9,6 +8,7 @@ from ateam.reduction.effort import Budget
 from ateam.reduction.ladder import Ladder
 from ateam.reduction.splits import sample
 from ateam.reduction.training import Training
+from ateam.team.runtime import usable_cores
 
 TICKS_A_SECOND = 1e9
 
@@ -23,7 +23,7 @@ def expected_seconds(training: Training, crew: Crew) -> float:
         objective = Objective(encoded, scored.weights, limit, training.limits.max_columns)
         return budget.jobs * budget.job_scale * crew.evaluator.job_work(objective)
 
-    usual = min(max(2 * training.limits.min_rows, isqrt(len(table))), len(table))
+    usual = min(max(2 * training.limits.min_rows, 2 * isqrt(len(table))), len(table))
     limit = training.limits.max_rows or usual
     ticks = work(budgets.final, limit)
     if len(crew.scalings) > 1:
@@ -32,4 +32,4 @@ def expected_seconds(training: Training, crew: Crew) -> float:
         # The rungs double, and the ladder climbs two past the one that it chooses.
         rungs = max(limit // training.limits.min_rows, 2).bit_length() + 1
         ticks += rungs * len(Ladder(training, crew).splits) * work(budgets.validation, limit)
-    return ticks / TICKS_A_SECOND / min(settings.workers or os.cpu_count() or 1, settings.window)
+    return ticks / TICKS_A_SECOND / min(settings.workers or usable_cores(), settings.window)

@@ -75,8 +75,12 @@ class Origin:
             yield "No smaller size did as well. Give max_rows or tolerance to get one all the same."
         elif estimate and estimate.full - estimate.reduced > (estimate.difference_margin or inf):
             settings = self.training.settings
-            limits = [name for name in ("max_rows", "max_columns", "time") if getattr(settings, name)]
-            remedy = f"A higher {' or '.join(limits)}" if limits else "More effort or less tolerance"
+            limits = [
+                name for name in ("max_rows", "max_columns", "time") if getattr(settings, name)
+            ]
+            remedy = (
+                f"A higher {' or '.join(limits)}" if limits else "More effort or less tolerance"
+            )
             yield f"The full table scores measurably higher. {remedy} may close the gap."
 
     def _contributions(self) -> dict[str, Contribution]:

@@ -21,10 +21,12 @@ from ateam.results.recording import Origin
 from ateam.results.result import FILES, Result
 from ateam.settings import Settings
 from ateam.tables.sources import Source, open_source, source_of
+from ateam.team.checkpoint import Checkpoint
 from ateam.team.runtime import open_runtime
 
 SEARCH_SHARE = 0.5
 """Of a time limit. The estimate gets what is left."""
+RESUMABLE = "The checkpoint is kept: give --resume to go on from here."
 
 
 def reduce(
@@ -100,19 +102,27 @@ class _Run:
             if folder.has_finished_result:
                 finished: Result = load(folder.path, classifier=self.crew.classifier)
                 return finished
+        checkpoint = Checkpoint(folder.checkpoint, self.fingerprint, resuming)
         try:
-            result = self.carry_out()
-            result.publish(folder)
+            result = self.carry_out(checkpoint)
         except BaseException as error:
-            best = getattr(error, "result", None)
-            if best:
+            if best := vars(error).get("result"):
                 error.add_note(_rescue(best, folder))
-            if folder.has_checkpoint and not isinstance(error, InputError):
-                error.add_note("Give --resume to go on from here.")
+            elif not resuming:
+                checkpoint.discard()
+            if folder.has_checkpoint and not _is_bad_input(error):
+                error.add_note(RESUMABLE)
+            raise
+        try:
+            result.publish(folder)
+        except KeyboardInterrupt:  # there is nothing left to stop but the saving
+            result.publish(folder)
+        except OSError as error:
+            error.add_note(RESUMABLE)
             raise
         return result
 
-    def carry_out(self) -> Result:
+    def carry_out(self, checkpoint: Checkpoint | None = None) -> Result:
         settings, training, crew = self.settings, self.training, self.crew
         folds = outer_splits(training) if settings.estimate else []
         share = 1 / (1 + sum(len(fold.train) for fold in folds) / len(training.table))
@@ -121,7 +131,7 @@ class _Run:
             expect(min(expected_seconds(training, crew) / share, settings.time or float("inf")))
         reducer = reduction = estimated = None
         try:
-            with open_runtime(settings.workers, settings.ray) as runtime:
+            with open_runtime(settings.workers, settings.ray, checkpoint) as runtime:
                 began = time.monotonic()
                 reducer = Reducer(training, crew, runtime, "", seconds, self._between(0, share))
                 reduction = reducer.run()
@@ -133,7 +143,7 @@ class _Run:
             )
             return self._result(reduction, estimated, None if estimated else why)
         except BaseException as error:
-            if reducer and not reduction and not isinstance(error, InputError):
+            if reducer and not reduction and not _is_bad_input(error):
                 reduction = reducer.best_so_far()
             best = None
             with suppress(InputError):  # the classifier may be what failed
@@ -158,6 +168,11 @@ class _Run:
             seconds=round(time.monotonic() - self._began, 2),
         )
         return Result(record, reduction.model, Layout.of(self.source.understood), origin)
+
+
+def _is_bad_input(error: BaseException) -> bool:
+    """A checkpoint reports a full disk as an InputError too."""
+    return isinstance(error, InputError) and not isinstance(error.__cause__, OSError)
 
 
 def _rescue(best: Result, folder: ResultFolder) -> str:
