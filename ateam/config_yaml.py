@@ -33,7 +33,7 @@ class _Loader(yaml.SafeLoader):
     depth = aliases = 0
 
     def compose_node(self, parent: Any, index: Any) -> Any:
-        self.aliases += self.check_event(yaml.AliasEvent)  # type: ignore[no-untyped-call]
+        self.aliases += self.check_event(yaml.AliasEvent)
         if self.aliases > MOST_ALIASES:
             raise InputError(f"it has more than the limit of {MOST_ALIASES:,} aliases.")
         self.depth += 1
@@ -59,7 +59,7 @@ def load_yaml(text: str) -> tuple[Any, dict[tuple[str | int, ...], int]]:
             if count >= MOST_VALUES:
                 raise InputError(f"it expands to more than the limit of {MOST_VALUES:,} values.")
             lines[place] = line
-        return loader.construct_document(root), lines  # type: ignore[no-untyped-call]
+        return loader.construct_document(root), lines
     except yaml.MarkedYAMLError as error:
         where = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
         problem = ", ".join(filter(None, (error.context, error.problem)))

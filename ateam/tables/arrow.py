@@ -29,9 +29,14 @@ class ArrowTable(RawTable):
 
     def numbers(self, columns: list[int]) -> Floats:
         values = np.empty((self.n_rows, len(columns)), order="F")
-        for index, at in enumerate(columns):
-            values[:, index] = self.columns[at].cast(pa.float64(), safe=False).to_numpy()
+        self.fill(values, dict(enumerate(columns)))
         return values
+
+    def fill(self, values: Floats, columns: dict[int, int]) -> None:
+        for index, at in columns.items():
+            parts = self.columns[at].cast(pa.float64(), safe=False).chunks
+            arrays = [part.to_numpy(zero_copy_only=False) for part in parts]
+            np.concatenate([np.empty(0), *arrays], out=values[:, index])
 
     def cells(self, column: int, decimal: str = ".") -> Cells:
         cells = self.columns[column]

@@ -68,8 +68,7 @@ def values_in(
         values = raw.numbers(sources)
     else:
         values = np.empty((raw.n_rows, len(columns)), order="F")
-        if any(is_plain):
-            values[:, is_plain] = raw.numbers(np.compress(is_plain, sources).tolist())
+        raw.fill(values, {index: at for index, at in enumerate(sources) if is_plain[index]})
         for index, (at, column) in enumerate(zip(sources, columns, strict=True)):
             if not is_plain[index]:
                 cells = (

@@ -48,17 +48,21 @@ def why_identifier(values: Floats, hint: Hint, leads_unnamed: bool) -> str | Non
 
     `leads_unnamed`: it is the first column of a table without names.
     """
-    values = values[np.isfinite(values)]
-    if len(values) < 3 or (values != np.rint(values)).any() or np.abs(values).max() >= 2**62:
+    if not (finite := np.isfinite(values)).all():
+        values = values[finite]
+    if len(values) < 3 or max(-values.min(), values.max()) >= 2**62:
         return None
-    ordered = np.sort(values).astype(np.int64)
+    ordered = values.astype(np.int64)
+    if (ordered != values).any():
+        return None
+    if falls := int(np.count_nonzero(values[1:] < values[:-1])):
+        ordered.sort()
     steps = np.diff(ordered)
     ties = len(steps) - int(np.count_nonzero(steps))
     if is_named_id(hint, len(values) - ties, len(values)):
         return "row number" if hint == "index" else "id"
     if ties > len(values) / 10:
         return None
-    falls = np.count_nonzero(np.diff(values) < 0)
     in_order = falls in (0, len(steps) - ties)
     # Two measurements are about half as often equal as next to each other. Many neighbours and no
     # ties mean that the numbers were handed out, whatever their order and their gaps.

@@ -1,6 +1,8 @@
 """The target's classes."""
 
+import re
 import unicodedata
+from collections import Counter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,13 +11,14 @@ from numpy.typing import NDArray
 from ateam.arrays import Ints
 from ateam.errors import InputError
 from ateam.tables.limits import MOST_CLASSES
-from ateam.tables.texts import GAP_WORDS, PLAIN_NUMBER, Texts, category_of
+from ateam.tables.texts import GAP_WORDS, PLAIN_NUMBER, TRUTH_VALUES, Texts, category_of, find_slips
 
 
 class Labels(NamedTuple):
     codes: Ints
     """int32 indices into `classes`, and -1 for a row without a label."""
     classes: NDArray[Any]
+    notices: tuple[str, ...] = ()
 
 
 def labels_from_vector(y: Any) -> Labels:
@@ -74,20 +77,27 @@ def labels_from_texts(texts: Texts, typed: bool = True) -> Labels:
         len(word) == 2 and word.isalpha() and word.isupper() for word in others
     ):
         gaps.remove("NA")  # North America, or Namibia
-    usual: dict[str | None, str] = {}
+    counts: Counter[str] = Counter()
+    for word, count in zip(words, texts.counts().tolist(), strict=True):
+        if word not in gaps:
+            counts[word] += count
+    slips = find_slips(counts)
+    usual: dict[str, str] = {}
     spelt = {}
-    for at in np.argsort(-texts.counts(), kind="stable").tolist():
-        if (word := words[at]) not in gaps:
-            same_as = word.rstrip("0").rstrip(".") if set(word.partition(".")[2]) == {"0"} else word
-            if word.lower() in ("true", "false"):
-                same_as = word.lower()
-            spelt[word] = usual.setdefault(same_as, word)
+    for word, _ in counts.most_common():
+        # 1 and 1.0 are one class, and so are True and TRUE. 01 and 1.10 are codes of their own.
+        same_as = re.sub(r"(?<=\d)\.0+$", "", slips.get(word, word))
+        same_as = same_as.lower() if same_as.lower() in TRUTH_VALUES else same_as
+        spelt[word] = usual.setdefault(same_as, word)
+    merged = [f"The label {word!r} is read as {to!r}." for word, to in spelt.items() if word != to]
     names = sorted(usual.values())
     classes = _typed(names) if typed else np.array(names, object)
     order = np.argsort(classes, kind="stable")
     index = {names[at]: rank for rank, at in enumerate(order.tolist())}
     per_word = [index[spelt[word]] if word in spelt else -1 for word in words]
-    return Labels(np.array([*per_word, -1], np.int32)[texts.codes], classes[order])
+    return Labels(
+        np.array([*per_word, -1], np.int32)[texts.codes], classes[order], tuple(merged[:5])
+    )
 
 
 def _typed(names: list[str]) -> NDArray[Any]:

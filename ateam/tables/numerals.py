@@ -78,7 +78,7 @@ def read_numbers(words: Sequence[str], decimal: str | None, unit: str | None = N
         else:
             values[at] = _NAMED.get(word.lower(), np.nan)
     if unit is None:
-        unit = _usual_unit(Counter(units.values()), np.count_nonzero(~np.isnan(values)))
+        unit = _usual_unit(Counter(units.values()), int(np.isfinite(values).sum()))
     values[[at for at, beside in units.items() if beside != unit]] = np.nan
     return Numbers(values, mark, unit, doubtful)
 

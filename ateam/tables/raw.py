@@ -38,6 +38,11 @@ class RawTable:
         """These plain columns, as a new float64 array."""
         raise NotImplementedError
 
+    def fill(self, values: Floats, columns: dict[int, int]) -> None:
+        """Put plain columns into `values`, given their positions by their index there."""
+        if columns:
+            values[:, list(columns)] = self.numbers(list(columns.values()))
+
     def texts(self, column: int) -> Texts:
         """A column as text, with every digit of a long number."""
         return as_texts(self.cells(column))

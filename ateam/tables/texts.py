@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -28,6 +28,7 @@ class Texts(NamedTuple):
     codes: Ints
     """-1 for an empty cell."""
     words: Sequence[str]
+    """Each is in some cell."""
     declared: bool = False
     """Whether the source says that these are categories."""
 
@@ -92,16 +93,27 @@ def category_of(word: str) -> str | None:
 
 def find_categories(texts: Texts) -> tuple[str, ...]:
     """The sorted categories. A rare other spelling, such as `male.` for `Male`, is not one."""
-    spellings: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
-    for word, count in zip(texts.words, texts.counts().tolist(), strict=True):
-        if count and (category := category_of(word)) is not None:
-            spellings[_loosely(category)][category] += count
-    categories: list[str] = []
-    for counts in spellings.values():
-        usual = max(counts, key=counts.__getitem__)
-        others_are_slips = counts[usual] >= 0.8 * sum(counts.values())
-        categories.extend([usual] if others_are_slips else counts)
+    named = [category_of(word) for word in texts.words]
+    categories = {category for category in named if category is not None}
+    if len(set(map(_loosely, categories))) < len(categories):
+        counts: Counter[str] = Counter()
+        for category, count in zip(named, texts.counts().tolist(), strict=True):
+            counts[category or ""] += count
+        categories -= set(find_slips(counts))
     return tuple(sorted(categories))
+
+
+def find_slips(counts: Mapping[str, int]) -> dict[str, str]:
+    """The usual spelling of each text that is a rare other spelling of it."""
+    alike = defaultdict(list)
+    for word in counts:
+        alike[_loosely(tidy(word))].append(word)
+    slips: dict[str, str] = {}
+    for words in alike.values():
+        usual = max(words, key=counts.__getitem__)
+        if counts[usual] >= 0.8 * sum(counts[word] for word in words):
+            slips |= {word: usual for word in words if word != usual}
+    return slips
 
 
 def category_values(texts: Texts, categories: Sequence[str]) -> Floats:

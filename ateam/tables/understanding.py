@@ -118,14 +118,14 @@ def understand(
             "use it all the same."
         )
     table = Table(
-        values=reader.values if len(usable) == len(columns) else reader.values[:, usable],
+        values=reader.take_values(usable),
         labels=labels.codes[positions],
         columns=tuple(reader.columns[index] for index in usable),
         classes=labels.classes,
         positions=positions,
         groups=None if groups is None else _group_numbers(groups)[positions],
     )
-    notices = [*raw.notices, *reader.notices]
+    notices = [*raw.notices, *labels.notices, *reader.notices]
     if rows is not None:
         notices.append(f"Rows without a label are left out: {raw.n_rows - len(rows):,}.")
     if reader.useless:

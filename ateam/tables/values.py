@@ -29,20 +29,30 @@ class ColumnReader:
         self.useless: dict[int, str] = {}
         """The reasons, by position in the raw table."""
         is_plain = [raw.plain[at] and at not in categorical for at in wanted]
-        plain = [at for at, flag in zip(wanted, is_plain, strict=True) if flag]
-        numbers = raw.numbers(plain) if plain else np.empty((raw.n_rows, 0))
-        self.values = numbers = numbers if rows is None else numbers[rows]
-        if len(plain) < len(wanted):
-            self.values = np.empty((len(numbers), len(wanted)), order="F")
-            self.values[:, is_plain] = numbers
+        if all(is_plain) and wanted:
+            self.values = raw.numbers(self.sources)
+        else:
+            self.values = np.empty((raw.n_rows, len(wanted)), order="F")
+            raw.fill(self.values, {index: at for index, at in enumerate(wanted) if is_plain[index]})
+        if rows is not None:
+            self.values = self.values[rows]
         for index, at in enumerate(wanted):
             if at in categorical:
                 texts = self._labelled(raw.texts(at))
                 self._put(index, as_categories(texts, self.columns[index]))
             elif not is_plain[index]:
                 self._interpret(index)
-        clip(self.values)
         self._find_useless()
+
+    def take_values(self, indices: list[int]) -> Floats:
+        """These columns' values. Where it saves a copy, the others are overwritten."""
+        if len(indices) < len(self.columns) and not self.values.flags.f_contiguous:
+            return self.values[:, indices]
+        first = indices[0]
+        for to, index in enumerate(indices, first):
+            if to != index:
+                self.values[:, to] = self.values[:, index]
+        return self.values[:, first : first + len(indices)]
 
     def _labelled(self, cells: Cells) -> Cells:
         return cells if self.rows is None else cells.take(self.rows)
@@ -65,6 +75,8 @@ class ColumnReader:
     def _find_useless(self) -> None:
         values = self.values
         lowest, highest = np.fmin.reduce(values), np.fmax.reduce(values)
+        if (np.fmax(-lowest, highest) > LARGEST_VALUE).any():
+            clip(values)
         for index in np.flatnonzero(~(lowest < highest)).tolist():
             column, gaps = self.columns[index], np.isnan(values[:, index])
             if gaps.any() and not gaps.all():  # a tick or nothing: the gap is the other category
@@ -74,7 +86,7 @@ class ColumnReader:
                 self.useless.setdefault(self.sources[index], "empty" if gaps[0] else "constant")
         head = values[:32]
         may_count = (lowest < highest) & ~(np.floor(head) < head).any(axis=0)
-        unnamed_suspects = {}
+        unnamed_suspects: dict[int, str] = {}
         for index in np.flatnonzero(may_count).tolist():
             column, at = self.columns[index], self.sources[index]
             hint = hint_in(column.name)
@@ -91,6 +103,8 @@ class ColumnReader:
 
 
 def _why_no_categories(texts: Texts, name: str) -> str | None:
+    if len(texts.words) < 10 and hint_in(name) is None:
+        return None
     filled = texts.counts()[[word not in GAP_WORDS for word in texts.words]]
     n_distinct, n_cells = len(filled), int(filled.sum())
     if is_named_id(hint_in(name), n_distinct, n_cells) and (

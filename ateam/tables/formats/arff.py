@@ -22,13 +22,15 @@ def read_arff(text: str) -> RawTable:
     # The parser knows neither dates nor KEEL's lines, and converting would lose a cell's spelling.
     # So it gets a header in which all that is not nominal is text, with line numbers unchanged.
     names: list[str] = []
-    nominal = set()
+    nominal, dates = set(), set()
     header = []
     for line in text[: data.start()].split("\n"):
         if attribute := _ATTRIBUTE.match(line):
             kind = attribute[4]
             if kind.lower() == "relational":
                 raise InputError("It has a relational attribute, so it is not one table.")
+            if kind.lower() == "date":
+                dates.add(len(names))
             if kind.startswith("{"):
                 nominal.add(len(names))
             header.append(f"@attribute a{len(names)} {kind if kind.startswith('{') else 'string'}")
@@ -45,7 +47,10 @@ def read_arff(text: str) -> RawTable:
         rows = arff.loads("\n".join(header) + "@data" + body)["data"]
     except (arff.ArffException, ValueError) as error:
         raise InputError(_explain(error)) from None
-    table = ListedTable(names, list(zip(*rows, strict=True)) or [()] * len(names), nominal)
+    columns = list(zip(*rows, strict=True)) or [()] * len(names)
+    for at in dates:  # a sparse row leaves out the date whose value is zero
+        columns[at] = tuple("1970-01-01" if cell == "0" else cell for cell in columns[at])
+    table = ListedTable(names, columns, nominal)
     if output := _OUTPUT.search(text, 0, data.start()):
         table.declared_target = table.find(output[1].split(",")[-1].strip().strip("'\""))
     elif nominal == {0} and any(re.search(r"\.\d*[1-9]", row[-1] or "") for row in rows):

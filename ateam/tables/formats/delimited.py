@@ -8,16 +8,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from ateam.errors import InputError
-from ateam.tables.formats.layout import HEAD_ROWS, find_layout, is_blank
+from ateam.tables.formats.layout import HEAD_ROWS, Row, find_layout, is_blank
 from ateam.tables.formats.listed import ListedTable
-from ateam.tables.limits import MOST_COLUMNS, check_shape
+from ateam.tables.limits import check_shape
 from ateam.tables.raw import RawTable
 from ateam.tables.writing import csv_text
 
-LARGE_FILE = 2**21
-"""From so many characters, Arrow's speed repays the time that it takes to import."""
 _HEAD_CHARACTERS = 2**18
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
@@ -39,58 +38,65 @@ class Dialect:
         return path
 
 
-def read_delimited(
-    text: str, encoding: str, called_csv: bool, known: Sequence[str] | None
-) -> RawTable:
-    if hint := re.match(r'"?sep=(.)"?(?:\r\n?|\n)', text, re.I):  # a line for Excel
-        text = text[hint.end() :]
-    lines = _first_lines(text)
-    separator = hint[1] if hint else _find_separator(lines)
-    reader = _reader(lines, separator)
-    head, line_counts = [], [0]
-    for row in _checked(reader):
-        head.append(row)
-        line_counts.append(reader.line_num)
-    check_shape(0, max(map(len, head), default=0) - 1)
-    layout = find_layout(head, known)
-    if layout.width == 1 and known is None:
-        raise InputError(
-            "It has one column: no comma, semicolon, tab, bar or space parts its cells."
-        )
+class DelimitedFile:
+    """A text file, as far as its first lines show it."""
 
-    table = None
-    if len(text) > LARGE_FILE:
-        head_size = sum(map(len, lines))
-        check_shape(len(text) * len(head) // head_size, layout.width - 1, estimated=True)
-        if separator != " " and not any(f'{separator} "' in line for line in lines):
-            from ateam.tables.formats.large import read_regular
+    def __init__(self, text: str, called_csv: bool, known: Sequence[str] | None) -> None:
+        hint = re.match(r'"?sep=(.)"?(?:\r\n?|\n)', text, re.I)  # a line for Excel
+        self.hint = hint[0] if hint else ""
+        self.lines = _first_lines(text, len(self.hint))
+        self.separator = hint[1] if hint else _find_separator(self.lines)
+        self.suffix = ".tsv" if self.separator == "\t" and not called_csv else ".csv"
+        self.known = known
+        reader = _reader(self.lines, self.separator)
+        self.head: list[Row] = []
+        line_counts = [0]
+        for row in _checked(reader):
+            self.head.append(row)
+            line_counts.append(reader.line_num)
+        check_shape(0, max(map(len, self.head), default=0) - 1)
+        self.layout = find_layout(self.head, known)
+        self.above_data = self.hint + "".join(self.lines[: line_counts[self.layout.start]])
+        if self.layout.width == 1 and known is None:
+            raise InputError("It has one column: no comma, semicolon, tab, bar or space parts it.")
 
-            start = sum(map(len, lines[: line_counts[layout.start]]))
-            table = read_regular(text, start, separator, layout, known)
-    table = table or ListedTable.laid_out(_all_rows(text, separator), layout, known)
-    line_end = lines[0][len(lines[0].rstrip("\r\n")) :] or "\n"
-    suffix = ".tsv" if separator == "\t" and not called_csv else ".csv"
-    table.write = Dialect(separator, line_end, encoding, suffix).write
-    return table
+    def read_quickly(self, utf8: memoryview, encoding: str) -> RawTable | None:
+        """The table in a large file without a byte-order mark, if all its rows are regular."""
+        n_rows = len(utf8) * len(self.head) // len("".join(self.lines).encode())
+        check_shape(n_rows, self.layout.width - 1, estimated=True)
+        if self.separator == " " or any(f'{self.separator} "' in line for line in self.lines):
+            return None  # Arrow cannot skip spaces before a cell
+        from ateam.tables.formats.large import read_regular
+
+        body, head = utf8[len(self.above_data.encode()) :], self.head[self.layout.start :]
+        table = read_regular(body, self.separator, self.layout, head, self.known)
+        return table and self._with_writer(table, encoding)
+
+    def read(self, text: str, encoding: str) -> RawTable:
+        rows = _all_rows(text[len(self.hint) :], self.separator)
+        return self._with_writer(ListedTable.laid_out(rows, self.layout, self.known), encoding)
+
+    def _with_writer(self, table: RawTable, encoding: str) -> RawTable:
+        line_end = self.lines[0][len(self.lines[0].rstrip("\r\n")) :] or "\n"
+        table.write = Dialect(self.separator, line_end, encoding, self.suffix).write
+        return table
 
 
-def _first_lines(text: str) -> list[str]:
+def _first_lines(text: str, start: int) -> list[str]:
     lines, size = [], 0
-    for line in islice(_LINE.finditer(text), 5 * HEAD_ROWS):
+    for line in islice(_LINE.finditer(text, start), 5 * HEAD_ROWS):
         lines.append(line[0])
         size += len(line[0])
         if size > _HEAD_CHARACTERS and len(lines) >= 10:
             break
-    if max((line.count(",") for line in lines), default=0) > 10 * MOST_COLUMNS:
-        check_shape(0, max(line.count(",") for line in lines), estimated=True)
     return lines
 
 
-def _reader(lines: Sequence[str], separator: str, strict: bool = False) -> "csv.Reader":
+def _reader(lines: Sequence[str], separator: str, strict: bool = False) -> Any:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
-def _checked(reader: "csv.Reader") -> Iterator[list[str]]:
+def _checked(reader: Any) -> Iterator[list[str]]:
     try:
         yield from reader
     except csv.Error:
@@ -103,7 +109,7 @@ def _checked(reader: "csv.Reader") -> Iterator[list[str]]:
 def _find_separator(lines: list[str]) -> str:
     """The one that parts most lines alike. Commas and spaces lose ties: cells often hold them."""
     lines = [line for line in lines[:HEAD_ROWS] if not line.startswith("#")] or lines
-    scores = {}
+    scores: dict[str, float] = {}
     for separator in "\t;|, ":
         try:
             widths = [len(row) for row in _reader(lines, separator) if not is_blank(row)]

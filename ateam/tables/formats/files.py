@@ -1,6 +1,7 @@
 """Opening a file, and telling its format from its contents."""
 
 import bz2
+import codecs
 import gzip
 import lzma
 import re
@@ -9,17 +10,23 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ateam.decoding import decode
 from ateam.errors import InputError, suggestion
+from ateam.tables.formats.delimited import DelimitedFile
 from ateam.tables.limits import check_file_size
 from ateam.tables.raw import RawTable
 
+LARGE_FILE = 2**21
+"""From so many bytes, Arrow's speed repays the time that it takes to import."""
 _UNPACKERS: dict[bytes, Callable[..., Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh91AY": bz2.open,
     b"\xfd7zXZ": lzma.open,
 }
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_MARKUP = re.compile(r'\s*(?:\[\s*[{\[]|\{\s*"|<\?xml|<!doctype|<html)', re.I)
 _ARFF = re.compile(r"(?:\s*+%.*+)*+\s*+@(?:relation|attribute)\s", re.I)
 _LIBSVM = re.compile(
     r"(?:\s*+#.*+)*+(?:\s*+[-+]?[\d.]++[ \t]*+(?=[\r\n]))*+\s*+[-+]?[\d.]++"
@@ -43,31 +50,43 @@ def read_file(path: Path, known: Sequence[str] | None = None) -> RawTable:
         raise InputError(f"Cannot read {path.name}: {error}") from None
 
 
-def _contents(path: Path) -> bytes:
-    check_file_size(path.stat().st_size)
+def _contents(path: Path) -> memoryview:
+    check_file_size(size := path.stat().st_size)
     with path.open("rb") as file:
         start = file.peek(8)
         unpack = next((open_ for mark, open_ in _UNPACKERS.items() if start.startswith(mark)), None)
-        if unpack is None:
-            return file.read()
-        parts, size = [], 0
-        with unpack(file) as unpacked:
-            while part := unpacked.read(2**24):
-                parts.append(part)
-                check_file_size(size := size + len(part))
-        return b"".join(parts)
+        if unpack is None and size > LARGE_FILE:
+            data = np.empty(size, np.uint8).data  # numpy's huge pages halve the time
+            return data[: file.readinto(data)]
+        contents = bytearray()
+        stream = file if unpack is None else unpack(file)
+        while part := stream.read(2**24):
+            contents += part
+            check_file_size(len(contents))
+        return memoryview(contents)
 
 
-def _read(data: bytes, path: Path, known: Sequence[str] | None) -> RawTable:
-    if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or b"\0" in data[:200]):
+def _read(data: memoryview, path: Path, known: Sequence[str] | None) -> RawTable:
+    start = bytes(data[:LARGE_FILE])
+    if start.startswith(b"PAR1") and b"\0" in start:
         from ateam.tables.formats.parquet import read_parquet
 
         return read_parquet(data)
-    if data.startswith(_WORKBOOK_MARKS):
+    if start.startswith(_WORKBOOK_MARKS):
         from ateam.tables.formats.workbook import read_workbook
 
-        return read_workbook(data, known)
-    text, encoding = decode(data)
+        return read_workbook(bytes(data), known)
+    called_csv = ".csv" in map(str.lower, path.suffixes)
+    is_large = len(data) > LARGE_FILE
+    if is_large:  # most are UTF-8, and can be parsed as they are
+        head = start[: start.rfind(b"\n") + 1].decode("utf-8-sig", "replace")
+        is_utf8 = head.strip() and "\ufffd" not in head and "\0" not in head[:100]
+        if is_utf8 and not any(form.match(head) for form in (_ARFF, _LIBSVM, _MARKUP)):
+            mark = 3 * start.startswith(codecs.BOM_UTF8)
+            file = DelimitedFile(head, called_csv, known)
+            if table := file.read_quickly(data[mark:], "utf-8-sig" if mark else "utf-8"):
+                return table
+    text, encoding = decode(bytes(data))
     if not text or text.isspace():
         raise InputError("The file is empty.")
     if _ARFF.match(text):
@@ -78,9 +97,10 @@ def _read(data: bytes, path: Path, known: Sequence[str] | None) -> RawTable:
         from ateam.tables.formats.libsvm import read_libsvm
 
         return read_libsvm(text, known)
-    if re.match(r'\s*(?:\[\s*[{\[]|\{\s*"|<\?xml|<!doctype|<html)', text, re.I):
+    if _MARKUP.match(text):
         raise InputError("It is JSON, XML or a web page. Save the table as CSV, xlsx or Parquet.")
-    from ateam.tables.formats.delimited import read_delimited
-
-    suffixes = [suffix.lower() for suffix in path.suffixes]
-    return read_delimited(text, encoding, ".csv" in suffixes, known)
+    file = DelimitedFile(text, called_csv, known)
+    table = None
+    if is_large and not (is_utf8 and encoding.startswith("utf-8")):
+        table = file.read_quickly(memoryview(text.encode()), encoding)
+    return table or file.read(text, encoding)

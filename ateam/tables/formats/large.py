@@ -1,78 +1,150 @@
 """The quick way through a large text file whose rows all have the same number of cells."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from ateam.arrays import Bools
 from ateam.tables.arrow import ArrowTable
-from ateam.tables.formats.layout import Layout, data_rows, used_columns
+from ateam.tables.formats.layout import Layout, Row, data_rows, used_columns
 from ateam.tables.labels import Labels, labels_from_texts
+from ateam.tables.texts import GAP_WORDS, PLAIN_NUMBER, Texts
 
 _TAIL_ROWS = 10
+_WORDS = pa.dictionary(pa.int32(), pa.string())
 
 
-class TextTable(ArrowTable):
-    """Every cell is the text that the file holds."""
+@dataclass(frozen=True)
+class _Body:
+    """The UTF-8 text below the header."""
+
+    data: memoryview
+    separator: str
+    layout: Layout
+
+    def parse(self, types: Mapping[int, pa.DataType]) -> pa.Table:
+        """These columns, as these types."""
+        names = [str(at) for at in range(self.layout.width)]
+        return pyarrow.csv.read_csv(
+            pa.py_buffer(self.data),
+            pyarrow.csv.ReadOptions(column_names=names, block_size=max(2**20, 2**13 * len(names))),
+            pyarrow.csv.ParseOptions(delimiter=self.separator),
+            pyarrow.csv.ConvertOptions(
+                column_types={str(at): kind for at, kind in types.items()},
+                include_columns=[str(at) for at in types],
+                null_values=sorted(GAP_WORDS),
+                decimal_point=self.layout.decimal or ".",
+            ),
+        )
+
+
+class LargeTable(ArrowTable):
+    """Holds numbers parsed, and parses again where their spelling is asked for."""
+
+    def __init__(self, body: _Body, cells: pa.Table, used: range) -> None:
+        self.body, self.used = body, used
+        self.is_data, notices = _find_data(cells, body.layout, used[-1])
+        header = body.layout.header and body.layout.header[used.start : used.stop]
+        super().__init__(header, self._data(cells).columns[used.start : used.stop])
+        self.decimal, self.notices = body.layout.decimal, body.layout.notices + notices
+
+    def _data(self, cells: pa.Table) -> pa.Table:
+        return cells if self.is_data is None else cells.filter(self.is_data)
+
+    def _spelt(self, columns: Sequence[int]) -> ArrowTable:
+        types = {self.used[at]: pa.string() for at in columns}
+        return ArrowTable(None, self._data(self.body.parse(types)).columns)
+
+    def texts(self, column: int) -> Texts:
+        if self.plain[column]:
+            return self._spelt([column]).texts(0)
+        if self.columns[column].type != _WORDS or self.is_data is not None:
+            return super().texts(column)._replace(declared=False)
+        encoded = self.columns[column].combine_chunks()
+        return Texts(encoded.indices.to_numpy(), encoded.dictionary.to_pylist())
 
     def labels(self, column: int) -> Labels:
         return labels_from_texts(self.texts(column))
 
+    def as_given(self, rows: Sequence[int], columns: Sequence[int]) -> list[list[Any]]:
+        return self._spelt(columns).as_given(rows, range(len(columns)))
+
 
 def read_regular(
-    text: str, start: int, separator: str, layout: Layout, known: Sequence[str] | None
-) -> TextTable | None:
-    """The table that begins at `start`, or None if its rows need a closer look."""
-    names = [str(at) for at in range(layout.width)]
-    has_quotes = text.find('"', start) >= 0
-    try:
-        cells = pyarrow.csv.read_csv(
-            pa.py_buffer(text.encode()).slice(len(text[:start].encode())),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=max(2**22, 2**14 * len(names))),
-            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=has_quotes),
-            pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()), check_utf8=False
-            ),
+    data: memoryview, separator: str, layout: Layout, head: list[Row], known: Sequence[str] | None
+) -> LargeTable | None:
+    """The table in `data`, whose first rows are `head`, or None if it needs a closer look."""
+    body = _Body(data, separator, layout)
+    full_rows = [row for row in head[:50] if len(row) == layout.width]
+    likely = [_likely_type(cells, layout.decimal) for cells in zip(*full_rows, strict=True)]
+    if likely and len({row[-1] for row in head if row}) < len(head) / 2:
+        likely[-1] = _WORDS  # probably the target, whose spelling counts
+    for types in (likely, [pa.string()] * layout.width):
+        try:
+            cells = body.parse(dict(enumerate(types)))
+        except pa.ArrowInvalid:
+            continue
+        # A line break in a cell may be a stray quotation mark that swallowed rows.
+        texts = [column for column in cells.columns if column.type != pa.float64()]
+        if any(
+            _where(column, lambda words: pc.match_substring(words, "\n")).any() for column in texts
+        ):
+            return None
+        break
+    else:
+        return None
+    used = used_columns(layout, lambda at: _where(cells[at], _is_blank).all(), known)
+    return LargeTable(body, cells, used)
+
+
+def _likely_type(cells: Sequence[str], decimal: str | None) -> pa.DataType:
+    filled = [cell.strip() for cell in cells if cell not in GAP_WORDS]
+    if decimal == ",":
+        filled = [cell.translate(str.maketrans(",.", ".,")) for cell in filled]
+    return pa.float64() if filled and all(map(PLAIN_NUMBER.fullmatch, filled)) else _WORDS
+
+
+def _is_blank(words: pa.Array) -> pa.Array:
+    return pc.equal(pc.ascii_ltrim_whitespace(words), "")
+
+
+def _where(column: pa.ChunkedArray, test: Callable[[pa.Array], pa.Array]) -> Bools:
+    """Which cells pass a test of texts. A gap among numbers passes."""
+    passed, start = np.zeros(len(column), bool), 0
+    for part in column.chunks:
+        found = (
+            part.is_null() if part.type == pa.float64() else test(getattr(part, "dictionary", part))
         )
-    except pa.ArrowInvalid:
-        return None
-    if has_quotes and len(cells) < text.count("\n", start) and _has_line_breaks(cells):
-        return None
-    cells, notices = _without_fillers(cells, layout)
-    used = used_columns(layout, lambda at: pc.all(_is_blank(cells[at])).as_py(), known)
-    header = layout.header and layout.header[used.start : used.stop]
-    table = TextTable(header, cells.columns[used.start : used.stop])
-    table.decimal, table.notices = layout.decimal, layout.notices + notices
-    return table
+        if found.true_count:
+            found = found.take(part.indices) if part.type == _WORDS else found
+            passed[start : start + len(part)] = found.to_numpy(zero_copy_only=False)
+        start += len(part)
+    return passed
 
 
-def _has_line_breaks(cells: pa.Table) -> bool:
-    return any(pc.any(pc.match_substring(column, "\n")).as_py() for column in cells.columns)
-
-
-def _is_blank(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    return pc.equal(pc.ascii_ltrim_whitespace(column), "")
-
-
-def _without_fillers(cells: pa.Table, layout: Layout) -> tuple[pa.Table, tuple[str, ...]]:
-    """Drop rows that are no data, looking closely only at those that may be none."""
-    doubtful = _is_blank(cells[0]).to_numpy()
-    for column in cells.columns[1:]:
-        if doubtful.any():
-            doubtful = doubtful & _is_blank(column).to_numpy()
-    if layout.header:
-        doubtful = doubtful | pc.equal(cells[-1], layout.header[-1]).to_numpy()
-    places = np.union1d(np.flatnonzero(doubtful), np.arange(len(cells))[-_TAIL_ROWS:])
-    if len(places) > _TAIL_ROWS:
-        looked_at = cells.take(places)
-    else:  # taking rows would first join all the chunks
-        looked_at = cells.slice(len(cells) - len(places))
-    rows = [list(row) for row in zip(*looked_at.to_pydict().values(), strict=True)]
-    kept, notices = data_rows(rows, layout)
+def _find_data(cells: pa.Table, layout: Layout, last: int) -> tuple[Bools | None, tuple[str, ...]]:
+    """Which rows hold data, or None if all do. Only those that may not are looked at closely."""
+    name = layout.header[last] if layout.header else ""
+    doubtful = _where(cells[last], lambda words: pc.or_(_is_blank(words), pc.equal(words, name)))
+    doubtful[-_TAIL_ROWS:] = True
+    places = np.flatnonzero(doubtful)
+    looked_at = (
+        cells.filter(doubtful)
+        if len(places) > _TAIL_ROWS
+        else cells.slice(places[0] if len(places) else 0)
+    )
+    columns = [
+        ["" if cell is None else cell for cell in column.to_pylist()]
+        for column in looked_at.columns
+    ]
+    kept, notices = data_rows(list(map(list, zip(*columns, strict=True))), layout)
     if len(kept) == len(places):
-        return cells, notices
+        return None, notices
     is_data = np.ones(len(cells), bool)
     is_data[np.delete(places, kept)] = False
-    return cells.filter(is_data), notices
+    return is_data, notices

@@ -13,9 +13,9 @@ from ateam.tables.limits import check_shape
 from ateam.tables.raw import RawTable
 
 
-def read_parquet(data: bytes) -> RawTable:
+def read_parquet(data: memoryview) -> RawTable:
     try:
-        file = pq.ParquetFile(pa.BufferReader(data))
+        file = pq.ParquetFile(pa.BufferReader(pa.py_buffer(data)))
         check_shape(file.metadata.num_rows, file.metadata.num_columns - 1)
         cells = file.read()
     except pa.ArrowException as error:
