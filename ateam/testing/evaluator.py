@@ -12,7 +12,7 @@ from ateam.evaluators.moves import Kind, Move
 from ateam.evaluators.objective import Objective
 from ateam.evaluators.position import Position
 from ateam.evaluators.walk import Walk
-from ateam.memory.selection import Selection
+from ateam.memory.selection import Selection, Solution
 from ateam.plugins import resolve
 from ateam.reduction.crew import EVALUATORS
 from ateam.settings import Spec
@@ -87,7 +87,7 @@ class _Tour:
 
     def __init__(self, evaluator: Evaluator, walk: Walk) -> None:
         self.evaluator, self.walk, self.objective = evaluator, walk, walk.objective
-        self.passed: list[tuple[Selection, float]] = []
+        self.passed: list[Solution] = []
         self._arrived("move_to")
 
     def try_moves(self, kind: Kind) -> None:
@@ -155,8 +155,8 @@ class _Tour:
 
     def _arrived(self, method: str) -> None:
         walk = self.walk
-        self.passed.append((walk.selection, walk.cost))
-        for selection, cost in dict.fromkeys([self.passed[-1], tuple(walk.best)]):
+        self.passed.append(Solution(walk.selection, walk.cost))
+        for selection, cost in dict.fromkeys([self.passed[-1], walk.best]):
             require(
                 self.objective.allows(selection),
                 f"Its pricer's `{method}` leads to a selection that breaks a limit.",

@@ -1,9 +1,11 @@
 """Agents, evaluators, policies and stop rules of a user's own."""
 
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
+import yaml
 
 import ateam
 from ateam import AgentError, InputError
@@ -134,3 +136,36 @@ def test_own_policies_and_stop_rules_are_asked():
     assert not any(step.improved for step in steps if step.agent == "DropRedundant")
     stop = [{"use": GoodEnough, "cost": 1}, {"use": "jobs", "count": 99}]
     assert len(reduced(TABLE, **ALONE | {"stop": stop}).steps) < 10
+
+
+def config_beside_the_agents(folder, agents):
+    """The folder is not the working one, from which Ray's workers could import anyway."""
+    shutil.copy(FILE, folder / "my_agents.py")
+    settings = ALONE | {"agents": agents, "estimate": False, "effort": "fast"}
+    (folder / "team.yaml").write_text(yaml.safe_dump(settings))
+    return folder / "team.yaml"
+
+
+def test_what_a_failing_agent_leaves_is_saved(tmp_path):
+    config = config_beside_the_agents(tmp_path, ["my_agents.py:Broken"])
+    with pytest.raises(AgentError, match=r"my_agents\.py"):
+        ateam.reduce(TABLE.values, TABLE.labels, config=config, out=tmp_path / "out", workers=1)
+    assert np.mean(ateam.load(tmp_path / "out").predict(TABLE.values) == TABLE.labels) > 0.9
+
+
+@pytest.mark.parametrize("evaluator", EVALUATORS)
+def test_an_agent_from_yaml_or_python_does_the_same_on_ray(two_nodes, tmp_path, evaluator):
+    config = config_beside_the_agents(tmp_path, [{"use": "my_agents.py:DropRedundant", "tries": 9}])
+
+    def rows(**given):
+        result = ateam.reduce(
+            TABLE.values, TABLE.labels, config=config, evaluator=evaluator, **given
+        )
+        return list(result.rows)
+
+    on_threads = rows(workers=1)
+    assert len(on_threads) < 25
+    assert rows(ray=two_nodes, workers=1) == on_threads
+    options = ALONE | {"agents": [DropRedundant(tries=9)], "evaluator": evaluator}
+    model = ateam.ReducedClassifier(effort="fast", ray=two_nodes, n_jobs=1, options=options)
+    assert model.fit(TABLE.values, TABLE.labels).rows_.tolist() == on_threads

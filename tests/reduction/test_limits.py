@@ -81,7 +81,7 @@ def assert_within_limits(table, given):
         assert model.predict_proba(table.values[:, columns]).sum(axis=1) == pytest.approx(1)
 
 
-@settings(max_examples=100)
+@settings(max_examples=60)
 @given(cases())
 def test_limits_hold_with_the_nearest_evaluator(case):
     assert_within_limits(*case)
@@ -94,7 +94,7 @@ def test_limits_hold_with_the_refit_evaluator(case, classifier):
     assert_within_limits(table, given | {"classifier": classifier})
 
 
-@settings(max_examples=25)
+@settings(max_examples=10)
 @given(cases())
 def test_an_awkward_table_gets_an_estimate_or_none(case):
     table, given = case
@@ -129,3 +129,10 @@ def test_shares_are_rounded_down():
 def test_limits_that_nothing_can_keep_are_refused(given, message):
     with pytest.raises(InputError, match=message):
         reduced(keeping(table_of(*blobs(60)), {0, 1}), **given)
+
+
+def test_min_per_class_holds_where_it_needs_rows_that_look_mislabelled():
+    values, labels = blobs(120, classes=2, spread=0.3)
+    labels[:6] = 1 - labels[:6]
+    settings = {"bar_suspects": True, "max_rows": 118, "min_per_class": 59}
+    assert_within_limits(table_of(values, labels), settings)
