@@ -3,7 +3,7 @@
 from ateam.agents.annealing import Annealing
 from ateam.agents.base import Agent
 from ateam.agents.boosting import Boosting
-from ateam.agents.constructors import Constructor, GuidedStart, RandomStart, RankedStart
+from ateam.agents.constructors import Constructor, GuidedStart, MedoidStart, RandomStart, RankedStart
 from ateam.agents.local_both import LocalBoth
 from ateam.agents.local_rows import LocalRows
 from ateam.agents.rebuild import Rebuild
@@ -15,9 +15,17 @@ from ateam.plugins import by_name
 AGENTS: dict[str, type[Agent]] = by_name(
     TabuRows, LocalRows, TabuColumns, LocalBoth, Annealing, Recombine, Rebuild, Boosting
 )
-CONSTRUCTORS: dict[str, type[Constructor]] = by_name(RandomStart, RankedStart, GuidedStart)
+CONSTRUCTORS: dict[str, type[Constructor]] = by_name(RandomStart, RankedStart, MedoidStart, GuidedStart)
 
-DEFAULT_AGENTS: tuple[Agent, ...] = tuple(agent() for agent in AGENTS.values())
+DEFAULT_AGENTS: tuple[Agent, ...] = (
+    Recombine(),
+    Annealing(),
+    Boosting(),
+    LocalBoth(),
+    LocalRows(),
+    TabuRows(),
+    TabuColumns(),
+)
 DEFAULT_CONSTRUCTORS: tuple[Constructor, ...] = (
     GuidedStart(),
     RankedStart(breadth=0.5),

@@ -60,6 +60,26 @@ class RankedStart(Constructor):
         return objective.repair(_spread_rows(objective, rng), objective.ranked_columns[:count], rng)
 
 
+class MedoidStart(RankedStart):
+    """The medoids of each class, over the columns that a filter ranks highest."""
+
+    name = "medoid-start"
+
+    breadth: float = Field(1, ge=0, le=1)
+    """Of n columns, start with n to this power."""
+
+    def build(
+        self, objective: Objective, evaluator: Evaluator, rng: np.random.Generator
+    ) -> Selection:
+        from ateam.baselines.medoids import KMedoids  # its kernel compiles only for those who ask
+
+        columns = super().build(objective, evaluator, rng).columns
+        rows = _spread_rows(objective, rng)
+        sample = objective.table.take(rows).take_columns(columns)
+        medoids = KMedoids(size=objective.max_rows).select_rows(sample, rng)
+        return objective.repair(rng.permutation(rows[medoids]), columns, rng)
+
+
 class GuidedStart(Constructor):
     """What the evaluator suggests, or else random rows with all columns."""
 

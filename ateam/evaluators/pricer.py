@@ -33,6 +33,7 @@ class Pricer:
         """Ticks spent so far."""
         self.position = Position(objective)
         self.loss = inf
+        self._deck: Ints = np.empty(0, np.int64)
         self.move_to(selection)
 
     @property
@@ -77,7 +78,11 @@ class Pricer:
     def suggest_rows(self, count: int, pool: Ints) -> Ints:
         """Rows worth trying: `count` from `pool`, and kept ones that might go."""
         kept = self.position.selection.rows
-        rows = pool[self.rng.integers(len(pool), size=count)]
+        if len(self._deck) < count:
+            # Dealt like cards, since draws with repeats would miss a third of the pool.
+            packs = np.tile(pool, (-(-count // len(pool)), 1))
+            self._deck = np.concatenate([self._deck, self.rng.permuted(packs, axis=1).ravel()])
+        rows, self._deck = self._deck[:count], self._deck[count:]
         dropping = np.flatnonzero(self.rng.random(count) < 0.1)
         rows[dropping] = kept[self.rng.integers(len(kept), size=len(dropping))]
         return rows

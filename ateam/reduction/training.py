@@ -11,7 +11,7 @@ from ateam.arrays import Bools, Floats, Ints
 from ateam.clustering import CLUSTERINGS, one_from_each
 from ateam.distances import nearest_rows
 from ateam.errors import InputError
-from ateam.evaluators.objective import HARD, Objective
+from ateam.evaluators.objective import HARD, Objective, ranks_within
 from ateam.memory.selection import Selection
 from ateam.metrics import check_metric
 from ateam.plugins import resolve
@@ -30,7 +30,8 @@ MOST_FIXED_ROWS = 3000
 """When only columns are searched, every pair of rows is measured."""
 RARE_SHARE = 0.0125
 SHARPNESS = 6.0
-"""For 300 scoring rows. More rows need less smoothing, so it grows with their eighth root."""
+ROWS_PRICE = 0.003
+"""What a selection pays for filling its row limit."""
 COLUMN_PRICE = 0.2
 """Divided by the root of the number of rows, as the noise in a loss is."""
 
@@ -107,8 +108,8 @@ class Training:
         )
         if settings.loss == "smooth":
             objective = objective.but(
-                sharpness=SHARPNESS * sqrt(sqrt(sqrt(len(table) / 300))),
-                row_price=min(0.5 / len(table), 0.01 / objective.max_rows),
+                sharpness=_sharpness(len(table), objective.max_rows),
+                row_price=min(0.5 / len(table), ROWS_PRICE / objective.max_rows),
                 column_price=COLUMN_PRICE * max(1, table.n_columns.bit_length() / 6) / sqrt(len(table)),
             )
         return Problem(self._with_row_rules(objective), scored.rows, scaling)
@@ -144,7 +145,11 @@ class Training:
     def _suspects(self, table: EncodedTable) -> Bools:
         from ateam.outliers import looks_mislabelled  # needs scikit-learn
 
-        return looks_mislabelled(table, self.settings.seed)
+        suspect = looks_mislabelled(table, self.settings.seed)
+        # Those that min_per_class needs stay free.
+        order = np.argsort(suspect, kind="stable")
+        suspect[order[ranks_within(table.labels[order]) < self.settings.min_per_class]] = False
+        return suspect
 
     def _with_row_rules(self, objective: Objective) -> Objective:
         settings, rng = self.settings, np.random.default_rng(self.settings.seed)
@@ -153,8 +158,9 @@ class Training:
             clustering = resolve(settings.clustering, CLUSTERINGS, "label", "clustering")
             clusters = clustering.label(objective.table, rng)
             objective, rows = objective.but(clustering=clusters), one_from_each(clusters, rng)
-            if settings.one_per_cluster:
+            if settings.one_per_cluster or settings.search == "columns":
                 self._check_clusters(objective, rows)
+            if settings.one_per_cluster:
                 objective = objective.but(one_per_cluster=True, max_rows=len(rows), barred=None)
         if settings.search == "columns":
             return objective.but(fixed_rows=np.sort(rows), max_rows=len(rows), barred=None)
@@ -167,3 +173,9 @@ class Training:
         counts = np.bincount(table.labels[one_of_each], minlength=table.n_classes)
         if (counts < objective.class_minimums).any():
             raise InputError("One row from each cluster is fewer than min_per_class asks for.")
+
+
+def _sharpness(n_rows: int, max_rows: int) -> float:
+    """More scoring rows need less smoothing, and few of them for each kept row need more."""
+    crowding = min(1.0, sqrt(n_rows / (16 * max_rows)))
+    return SHARPNESS * sqrt(sqrt(sqrt(n_rows / 300))) * max(crowding, 0.4)

@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+
+from ateam.errors import InputError
+from ateam.tables.frames import table_from
+
+
+def read(words):
+    known = table_from([[word] for word in words], np.arange(len(words)) % 2)
+    return known.table.columns[0], known.table.values[:, 0].tolist(), known.notices
+
+
+@pytest.mark.parametrize(
+    ("words", "values"),
+    [
+        (["1,234.5", "12"], [1234.5, 12]),
+        (["1.234,5", "1.234"], [1234.5, 1234]),
+        (["1\xa0234,5", "0,125"], [1234.5, 0.125]),
+        (["1'234.5", "12,34,567"], [1234.5, 1234567]),
+        (["(3)", "4-", "\u22125", "\uff16"], [-3, -4, -5, 6]),
+        (["$1,200.50", "-$3", "7"], [1200.5, -3, 7]),
+        (["5 kg", "6.5kg"], [5, 6.5]),
+        (["TRUE", "false"], [1, 0]),
+        (["00202", "-inf", "1E3"], [202, -np.inf, 1000]),
+    ],
+)
+def test_numbers_as_people_write_them(words, values):
+    assert read(words)[1] == values
+
+
+@pytest.mark.parametrize(
+    "words",
+    [["A11", "A12"], ["_5_", "_6_"], ["2", "3", "5more"], ["5 kg", "300 g"], ["10-19", "20-29"]],
+)
+def test_codes_stay_categories(words):
+    assert read(words * 2)[0].categories == tuple(sorted(words))
+
+
+def test_a_doubtful_comma_and_a_stray_word_get_a_notice():
+    assert "thousands" in read(["1,234", "567"])[2][0]
+    column, values, notices = read([f"{at}.5" for at in range(20)] + ["about 3"])
+    assert (column.kind, np.isnan(values[-1])) == ("number", True)
+    assert "'about 3'" in notices[0]
+
+
+def test_a_rare_spelling_joins_its_category_but_a_common_one_does_not():
+    assert read(["male"] * 9 + ["Male.", "female"])[0].categories == ("female", "male")
+    assert len(read(["AABB", "AaBb", "aabb"] * 3)[0].categories) == 3
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["2024-01-31", "2024-02-01 12:00"],
+        ["31/01/2024", "1/2/2024 12:00"],
+        ["1/31/24", "2/1/24 12:00 PM"],
+        ["31.01.2024", "01.02.2024 12:00:00"],
+        ["Jan 31, 2024", "01-Feb-2024 12:00"],
+        ["2024/01/31", "2024-02-01T17:30:00+05:30"],
+    ],
+)
+def test_dates_become_days(words):
+    column, values, _ = read(words)
+    assert (column.kind, values) == ("date", [19753, 19754.5])
+
+
+def test_dates_that_leave_the_order_open_are_refused():
+    with pytest.raises(InputError, match=r"'03/04/2024'.*year-month-day"):
+        read(["03/04/2024", "05/06/2024"])
+    assert read(["01/01/2024", "01/02/2024", "01/03/2024"])[1] == [19723, 19754, 19783]

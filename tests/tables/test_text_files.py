@@ -1,0 +1,184 @@
+import gzip
+
+import numpy as np
+import pytest
+
+from ateam.errors import InputError
+from ateam.settings import Reading
+from ateam.tables import limits
+from ateam.tables.formats import files
+from ateam.tables.sources import open_source, read_new_rows
+
+HEADER = "size,town,count,class\n"
+BODY = "1.5,Zürich,7,a\n2.25,Besançon,,b\n-3.5,Zürich,00202,a\n4.0,Besançon,9,b\n" * 10
+CLEAN = HEADER + BODY
+SEMICOLONS = CLEAN.replace(",", ";")
+VARIANTS = {
+    "clean": CLEAN,
+    "semicolons": SEMICOLONS,
+    "decimal commas": SEMICOLONS.replace(".", ","),
+    "tabs": CLEAN.replace(",", "\t"),
+    "bars": CLEAN.replace(",", "|"),
+    "aligned": CLEAN.replace(",,", ",NA,").replace(",", "   "),
+    "spaces": CLEAN.replace(",", ", "),
+    "spaces and quotes": CLEAN.replace(",Zürich", ', "Zürich"'),
+    "excel hint": "sep=;\n" + SEMICOLONS,
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "question marks": CLEAN.replace(",,", ",?,"),
+    "title": "Survey of towns,,,\n,,,\n" + CLEAN,
+    "details": "Survey\nExported,2024\n# by hand, twice\n\n" + CLEAN,
+    "group names": "Details,,Values,\n" + CLEAN,
+    "units": HEADER + "cm,,-,\n" + BODY,
+    "numpy header": "# " + CLEAN,
+    "blank rows": CLEAN.replace("9,b\n", "9,b\n,,,\n\n"),
+    "spaces only": CLEAN.replace("9,b\n", "9,b\n  \n"),
+    "trailing separator": CLEAN.replace("\n", ",\n"),
+    "total": CLEAN + "Total,,99,\n",
+    "footnote": CLEAN + "Source: a survey\n",
+    "repeated header": HEADER + BODY[: len(BODY) // 2] + HEADER + BODY[len(BODY) // 2 :],
+    "label slip": CLEAN.replace(",a\n", ", a \n", 1),
+    "gzip": gzip.compress(CLEAN.encode()),
+    "utf-16 without a mark": CLEAN.encode("utf-16-le"),
+} | {encoding: CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252")}
+
+
+@pytest.fixture(params=["small", "large"])
+def saved(request, tmp_path, monkeypatch):
+    """Saves a file. Each test runs through the parser for small files and the one for large."""
+
+    def save(contents, name="t.csv"):
+        data = contents.encode() if isinstance(contents, str) else contents
+        if request.param == "large":
+            monkeypatch.setattr(files, "LARGE_FILE", max(8, len(data) * 9 // 10))
+        (tmp_path / name).write_bytes(data)
+        return tmp_path / name
+
+    return save
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_a_variant_reads_as_the_clean_file(saved, variant):
+    known = open_source(saved(VARIANTS[variant])).understood
+    assert (known.names, known.target, known.n_rows) == (("size", "town", "count"), "class", 40)
+    assert known.table.columns[1].categories == ("Besançon", "Zürich")
+    expected = [[1.5, 1, 7], [2.25, 0, np.nan], [-3.5, 1, 202], [4, 0, 9]] * 10
+    assert np.array_equal(known.table.values, expected, equal_nan=True)
+    assert known.table.classes[known.table.labels].tolist() == ["a", "b"] * 20
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        (BODY, ("x1", "x2", "x3")),
+        (",,,a\n" + BODY, ("x1", "x2", "x3")),
+        ("1,5;2,5;a\n3,5;1,0;b\n" * 9, ("x1", "x2")),
+        ("y,n,a\nn,y,b\n" * 9, ("x1", "x2")),
+        ("p,q,r\n" + "y,n,a\nn,y,b\n" * 9, ("p", "q")),
+        ("2019,2020,class\n" + "5,1,a\n2,7,b\n" * 9, ("2019", "2020")),
+        ("0,1,2,3\n" + "5,1,4,0\n2,7,1,1\n" * 9, ("0", "1", "2")),
+        ("a,a,,class\n" + "5,1,4,0\n2,7,1,1\n" * 9, ("a", "a.1", "Unnamed: 2")),
+        ("p q\n" + "".join(f"r{at} {at % 3} {at % 2}\n" for at in range(18)), ("Unnamed: 0", "p")),
+    ],
+)
+def test_a_header_is_told_from_data(saved, text, names):
+    known = open_source(saved(text)).understood
+    assert known.names == names
+    assert known.n_rows == text.count("\n") - known.named
+
+
+@pytest.mark.parametrize(
+    ("labels", "classes"),
+    [
+        ("10 2 ? NA", [2, 10]),
+        ("+1 -1", ["+1", "-1"]),
+        ("01 1", ["01", "1"]),
+        ("1.0 2.0", [1.0, 2.0]),
+        ("1 1 1.0 2", [1, 2]),
+        ("True False", [False, True]),
+        ("None Mild", ["Mild", "None"]),
+        ("NA EU AS", ["AS", "EU", "NA"]),
+        ("ill " * 9 + "ILL. well", ["ill", "well"]),
+    ],
+)
+def test_labels_keep_their_spelling(saved, labels, classes):
+    rows = "".join(f"{label},{at % 7}\n" for at, label in enumerate(labels.split() * 9))
+    known = open_source(saved("y,x\n" + rows), Reading(target=1)).understood
+    assert repr(known.table.classes.tolist()) == repr(classes)
+
+
+@pytest.mark.parametrize(
+    ("contents", "phrase"),
+    [
+        ("", "empty"),
+        (HEADER, "no rows"),
+        ("word\n" * 9, "one column"),
+        (CLEAN + "1,Nice, France,2,a\n", "Row 42 has 5 cells"),
+        (CLEAN + '1,Nice,2,"a\n1,Nice,2,b\n', "line 42 is not closed"),
+        ('[{"a": 1, "b": 2}]\n' * 9, "JSON"),
+        (gzip.compress(CLEAN.encode())[:-20], "Cannot read"),
+        (b"PK\x03\x04 cut short", "damaged"),
+        (b"PAR1\0 cut short", "damaged"),
+    ],
+    ids=range(9),
+)
+def test_a_bad_file_is_explained(saved, contents, phrase):
+    with pytest.raises(InputError, match=phrase):
+        open_source(saved(contents))
+
+
+def test_a_missing_or_oversized_file_is_explained(saved, monkeypatch):
+    path = saved(gzip.compress(CLEAN.encode()), "towns.csv.gz")
+    with pytest.raises(InputError, match=r"no file .* Did you mean 'towns\.csv\.gz'"):
+        open_source(path.with_name("town.csv"))
+    monkeypatch.setattr(limits, "MOST_FILE_BYTES", 500)
+    with pytest.raises(InputError, match="more than the limit"):
+        open_source(path)
+
+
+@pytest.mark.parametrize(
+    ("contents", "name", "kept"),
+    [
+        (VARIANTS["blank rows"], "reduced.csv", b"size,count,class\n2.25,,b\n-3.5,00202,a\n"),
+        (VARIANTS["decimal commas"], "reduced.csv", b"size;count;class\n2,25;;b\n-3,5;00202;a\n"),
+        (VARIANTS["tabs"], "reduced.tsv", b"size\tcount\tclass\n2.25\t\tb\n-3.5\t00202\ta\n"),
+        (
+            "\ufeff" + BODY.replace("\n", "\r\n"),
+            "reduced.csv",
+            b"\xef\xbb\xbf2.25,,b\r\n-3.5,00202,a\r\n",
+        ),
+        (
+            VARIANTS["utf-16"],
+            "reduced.csv",
+            "size,count,class\n2.25,,b\n-3.5,00202,a\n".encode("utf-16"),
+        ),
+    ],
+    ids=range(5),
+)
+def test_kept_cells_are_written_as_they_were(saved, tmp_path, contents, name, kept):
+    path = open_source(saved(contents, "t.txt")).write_kept([6, 1], [2, 0], tmp_path)
+    assert (path.name, path.read_bytes()) == (name, kept)
+
+
+@pytest.mark.parametrize(
+    ("training", "new"),
+    [
+        (CLEAN, "COUNT;Town;size\n202;Zürich;-3,5\n"),
+        (CLEAN, "-3.5,Zürich,202\n"),
+        (CLEAN, "-3.5,Zürich,202,?\n"),
+        (BODY, "-3.5,Zürich,202,a\n"),
+        (BODY, "size,town,count\n-3.5,Zürich,202\n"),
+    ],
+    ids=range(5),
+)
+def test_new_rows_are_read_with_or_without_names_and_target(saved, training, new):
+    known = open_source(saved(training)).understood
+    described = known.table.columns, known.names, known.named, known.target
+    assert read_new_rows(saved(new), *described).tolist() == [[-3.5, 1, 202]]
+
+
+def test_new_rows_of_one_column_are_not_split_or_lost(saved):
+    known = open_source(saved(CLEAN.replace("Zürich", "New York"))).understood
+    described = known.table.columns[1:2], known.names, known.named, known.target
+    values = read_new_rows(saved('town\nNew York\n""\nNew York\n'), *described)
+    assert np.array_equal(values, [[1], [np.nan], [1]], equal_nan=True)
