@@ -3,7 +3,13 @@
 from ateam.agents.annealing import Annealing
 from ateam.agents.base import Agent
 from ateam.agents.boosting import Boosting
-from ateam.agents.constructors import Constructor, GuidedStart, MedoidStart, RandomStart, RankedStart
+from ateam.agents.constructors import (
+    Constructor,
+    GuidedStart,
+    MedoidStart,
+    RandomStart,
+    RankedStart,
+)
 from ateam.agents.local_both import LocalBoth
 from ateam.agents.local_rows import LocalRows
 from ateam.agents.rebuild import Rebuild
@@ -15,7 +21,9 @@ from ateam.plugins import by_name
 AGENTS: dict[str, type[Agent]] = by_name(
     TabuRows, LocalRows, TabuColumns, LocalBoth, Annealing, Recombine, Rebuild, Boosting
 )
-CONSTRUCTORS: dict[str, type[Constructor]] = by_name(RandomStart, RankedStart, MedoidStart, GuidedStart)
+CONSTRUCTORS: dict[str, type[Constructor]] = by_name(
+    RandomStart, RankedStart, MedoidStart, GuidedStart
+)
 
 DEFAULT_AGENTS: tuple[Agent, ...] = (
     Recombine(),

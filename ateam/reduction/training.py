@@ -110,7 +110,9 @@ class Training:
             objective = objective.but(
                 sharpness=_sharpness(len(table), objective.max_rows),
                 row_price=min(0.5 / len(table), ROWS_PRICE / objective.max_rows),
-                column_price=COLUMN_PRICE * max(1, table.n_columns.bit_length() / 6) / sqrt(len(table)),
+                column_price=COLUMN_PRICE
+                * max(1, table.n_columns.bit_length() / 6)
+                / sqrt(len(table)),
             )
         return Problem(self._with_row_rules(objective), scored.rows, scaling)
 

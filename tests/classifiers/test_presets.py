@@ -104,7 +104,9 @@ def test_rbf_is_gaussian_least_squares():
     gamma, bias = 1 / (2 * train.features.var(axis=0).sum()), targets.mean(axis=0)
     twin = KernelRidge(alpha=0.1, kernel="rbf", gamma=gamma).fit(train.features, targets - bias)
     powers = np.exp(4 * (twin.predict(test.features) + bias))
-    shares = classifier_from({"use": "rbf", "width": 1, "ridge": 0.1}).fit(train).predict_proba(test)
+    shares = (
+        classifier_from({"use": "rbf", "width": 1, "ridge": 0.1}).fit(train).predict_proba(test)
+    )
     assert np.allclose(shares, powers / powers.sum(axis=1, keepdims=True), atol=1e-3)
 
 

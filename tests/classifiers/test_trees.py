@@ -91,7 +91,9 @@ def test_the_forest_agrees_with_scikit_learns_and_follows_its_seed():
     train, test = table.take(slice(300)), table.take(slice(300, None))
     theirs = RandomForestClassifier(criterion="entropy", random_state=0)
     theirs = theirs.fit(train.features, train.labels).predict_proba(test.features)
-    ours, other = (classifier_from("forest").fit(train, seed).predict_proba(test) for seed in (0, 1))
+    ours, other = (
+        classifier_from("forest").fit(train, seed).predict_proba(test) for seed in (0, 1)
+    )
     assert 0 < np.abs(ours - theirs).mean() < 1.2 * np.abs(ours - other).mean()
 
 

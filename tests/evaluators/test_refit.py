@@ -65,7 +65,10 @@ def test_a_higher_score_is_a_lower_loss_for_any_scorer(metric):
 
 
 def test_a_selection_too_small_to_fit_is_infinitely_costly_and_is_left_behind():
-    evaluator, objective = RefitEvaluator(classifier=KNeighborsClassifier(5)), objective_of(*blobs())
+    evaluator, objective = (
+        RefitEvaluator(classifier=KNeighborsClassifier(5)),
+        objective_of(*blobs()),
+    )
     assert walk_on(evaluator, objective, range(5)).try_move(drop_rows=[4]).delta == inf
     assert evaluator.loss(objective, Selection(range(4), COLUMNS)) == inf
     assert searched(evaluator, objective, range(4), 20_000_000).best.cost < 1
@@ -156,4 +159,6 @@ def test_a_searched_tree_beats_the_full_table_under_label_noise_on_any_number_of
     assert np.array_equal(one.rows_, two.rows_) and np.array_equal(one.columns_, two.columns_)
     assert one.score(values[400:], labels[400:]) > 0.93
     table = encoded(values, np.r_[noisy, labels[400:]])
-    assert score("accuracy", Tree().fit(table.take(slice(400))), table.take(slice(400, None))) < 0.88
+    assert (
+        score("accuracy", Tree().fit(table.take(slice(400))), table.take(slice(400, None))) < 0.88
+    )
