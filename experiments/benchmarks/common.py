@@ -61,6 +61,10 @@ def verdict(met: bool) -> str:
     return "met" if met else "**missed**"
 
 
+def judge(target: str, met: bool) -> None:
+    print(f"- {target}: {verdict(met)}", flush=True)
+
+
 def show(title: str, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """Print a Markdown table, each row as soon as it is known."""
     print(f"\n### {title}\n\n| {' | '.join(header)} |\n|{' --- |' * len(header)}")
