@@ -1,5 +1,7 @@
 """Scores of a classifier's answers. Higher is better."""
 
+from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -56,10 +58,12 @@ def score(
         return score_answers(metric, table.labels, fitted.predict(table), table.n_classes, weights)
     from sklearn.metrics import get_scorer
 
-    options = {} if weights is None else {"sample_weight": weights}
+    scorer = partial(get_scorer(metric), _Scored(fitted, table), None, table.labels)
     try:
         with quietly():
-            return float(get_scorer(metric)(_Scored(fitted, table), None, table.labels, **options))
+            with suppress(TypeError):  # likelihood ratios and clustering scores take no weights
+                return float(scorer(sample_weight=weights))
+            return float(scorer())
     except (TypeError, ValueError) as error:
         raise InputError(f"The metric {metric} cannot score this table: {error}") from error
 

@@ -163,7 +163,7 @@ def descend(nodes: Nodes, values: Floats) -> Ints:
                 child = np.uint32(nodes.first_child[node] + side)
                 leaves[row], moving[n_left] = child, row
                 n_left += np.uint64(nodes.first_child[child] != 0)
-            n_moving = np.int64(n_left)
+            n_moving = np.int64(n_left)  # type: ignore[assignment]
     return leaves
 
 

@@ -39,7 +39,7 @@ class Rbf(Classifier):
                 weights = np.linalg.solve(overlap + ridge, targets)
             else:
                 normal, wanted = self.ridge * overlap + 1e-3 * ridge, np.zeros(len(classes))
-                for rows in blocks(len(table), len(centres) // 16):
+                for rows in blocks(len(table), 1 + len(centres) // 16):
                     hidden = units(features[rows]).astype(float)
                     normal += hidden.T @ hidden
                     wanted = wanted + hidden.T @ targets[rows]
@@ -86,7 +86,7 @@ class Network(Fitted):
     n_classes: int
 
     def predict(self, table: EncodedTable) -> Ints:
-        return self.classes.take(self._outputs(table).argmax(axis=1))
+        return np.asarray(self.classes.take(self._outputs(table).argmax(axis=1)))
 
     def predict_proba(self, table: EncodedTable) -> Floats:
         shares = np.zeros((len(table), self.n_classes))

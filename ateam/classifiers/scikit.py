@@ -45,7 +45,7 @@ class Estimated(Classifier):
         estimator = self.build()
         parameters = parameters_of(estimator)
         with _unchecked(), _ONE_GENERATOR if _shares_generator(parameters) else nullcontext():
-            if tamed := _tamed(parameters, seed):
+            if tamed := _tamed(parameters, seed) | _coded_weights(parameters, table, classes):
                 estimator.set_params(**tamed)
             estimator.fit(_features(table), codes)
         return FittedEstimator(estimator, classes, table.n_classes)
@@ -68,7 +68,8 @@ class Preset(Estimated):
             if key not in known:
                 hint = suggestion(key, known)
                 raise InputError(f"The classifier {self.name}: there is no setting {key!r}. {hint}")
-            if not _is_plain(value):
+            by_label = key == "class_weight" and isinstance(value, dict)
+            if not _is_plain(list(value.values()) if by_label else value):
                 raise InputError(
                     f"The classifier {self.name}: {key} must be a plain value. "
                     f"To give it {value!r}, use {self.path} in place of the preset."
@@ -90,13 +91,15 @@ class FittedEstimator(Fitted):
         if not np.isin(answers, np.arange(len(self.classes))).all():
             name = type(self.estimator).__name__
             raise InputError(f"{name} answers with values that are no class: is it a classifier?")
-        return self.classes[answers.astype(int)]
+        return np.asarray(self.classes[answers.astype(int)])
 
     def predict_proba(self, table: EncodedTable) -> Floats:
         if not len(table) or not hasattr(self.estimator, "predict_proba"):
             return self._from_margins(table)
         shares = np.zeros((len(table), self.n_classes))
         shares[:, self.classes] = self._ask("predict_proba", table)
+        if not np.isfinite(shares).all():  # as from naive Bayes on rows that are all alike
+            return self._from_margins(table)
         return np.asarray(shares / shares.sum(axis=1, keepdims=True))
 
     def _from_margins(self, table: EncodedTable) -> Floats:
@@ -148,6 +151,22 @@ def _tamed(parameters: dict[str, Any], seed: int) -> dict[str, int]:
         elif key.endswith("n_jobs") and value not in (None, 1):
             tamed[key] = 1
     return tamed
+
+
+def _coded_weights(parameters: dict[str, Any], table: EncodedTable, seen: Ints) -> dict[str, Any]:
+    """Each `class_weight` by the estimator's codes in place of the user's labels."""
+    coded = {}
+    for key, weights in parameters.items():
+        if key.endswith("class_weight") and isinstance(weights, dict):
+            # JSON turns a key into text.
+            codes = {
+                name: at for at, label in enumerate(table.classes) for name in (label, str(label))
+            }
+            if unknown := [label for label in weights if label not in codes]:
+                raise ValueError(f"{key} names {unknown[0]!r}, which is no class of this table.")
+            by_code = {codes[label]: weight for label, weight in weights.items()}
+            coded[key] = {at: by_code.get(code, 1.0) for at, code in enumerate(seen.tolist())}
+    return coded
 
 
 def _shares_generator(parameters: dict[str, Any]) -> bool:

@@ -71,10 +71,10 @@ def _best_threshold(
         by_class += n_log_n[counts[label]]
     for at in range(n_rows - least):
         entry, following, cut = run[np.uint64(at)], run[np.uint64(at + 1)], at + 1
-        label = np.uint32(labels[row_of(entry)])
-        before = np.uint64(passed[label])
-        after = np.uint64(counts[label]) - before
-        passed[label] += 1
+        own = np.uint32(labels[row_of(entry)])
+        before = np.uint64(passed[own])
+        after = np.uint64(counts[own]) - before
+        passed[own] += 1
         by_class += n_log_n[before + np.uint64(1)] - n_log_n[before]
         by_class += n_log_n[after - np.uint64(1)] - n_log_n[after]
         entropy = n_log_n[np.uint64(cut)] + n_log_n[np.uint64(n_rows - cut)] - by_class

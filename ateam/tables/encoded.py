@@ -34,6 +34,8 @@ class EncodedTable:
     levels: int
     span: float
     """How many of the scaling's own units (ranges, or standard deviations) [0, 1] stands for."""
+    classes: tuple[Any, ...] = ()
+    """What the user calls each class, if the rows are labelled."""
 
     def __len__(self) -> int:
         return len(self.labels)

@@ -78,9 +78,8 @@ class Encoding:
 
     def encode(self, table: Table) -> EncodedTable:
         """Encode labelled rows."""
-        return replace(
-            self.encode_values(table.values), labels=table.labels, n_classes=len(table.classes)
-        )
+        encoded, classes = self.encode_values(table.values), tuple(table.classes.tolist())
+        return replace(encoded, labels=table.labels, n_classes=len(classes), classes=classes)
 
     def encode_values(self, values: Floats) -> EncodedTable:
         """Encode rows whose labels are unknown."""

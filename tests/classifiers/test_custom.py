@@ -130,6 +130,15 @@ def test_a_failing_fit_reports_its_own_error(own):
         classifier_from({"use": own, "answer": 0.5}).fit(TABLE).predict(TABLE)
 
 
+def test_class_weights_go_by_the_users_labels_even_if_a_class_is_missing():
+    values, codes = blobs()
+    table = encoded(values, codes + 1).take(np.flatnonzero(codes))
+    pipeline = make_pipeline(LogisticRegression(class_weight={1: 9, 2: 5}))
+    assert classifier_from(pipeline).fit(table).estimator[-1].class_weight == {0: 5, 1: 1}
+    with pytest.raises(InputError, match="class_weight names 0, which is no class"):
+        classifier_from(LogisticRegression(class_weight={0: 2})).fit(table)
+
+
 def test_work_follows_the_estimators_parameters():
     def work(estimator):
         return classifier_from(estimator).work(300, 20, 2, 3000)

@@ -86,7 +86,7 @@ def test_a_parameter_of_the_estimator_reaches_it():
     spec = {"use": "svm", "kernel": "linear", "class_weight": {0: 1, 1: 5}}
     stored = json.loads(json.dumps(classifier_from(spec).spec()))
     estimator = classifier_from(stored).fit(halves()[0]).estimator
-    assert (estimator.kernel, estimator.class_weight) == ("linear", {0: 1, 1: 5})
+    assert (estimator.kernel, estimator.class_weight) == ("linear", {0: 1, 1: 5, 2: 1})
 
 
 def test_knn_votes_as_scikit_learn_does_and_the_nearest_breaks_a_tie():
@@ -159,7 +159,8 @@ from ateam.classifiers import classifier_from
 from tests.samples import blobs, encoded
 table = encoded(*blobs())
 for name in ("1nn", "knn", "tree", "forest", "rbf", "hopfield"):
-    ateam.metrics.score(ateam.metrics.check_metric("f1-macro"), classifier_from(name).fit(table), table)
+    fitted = classifier_from(name).fit(table)
+    ateam.metrics.score(ateam.metrics.check_metric("f1-macro"), fitted, table)
 print([name for name in ("sklearn", "pandas") if name in sys.modules])
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)

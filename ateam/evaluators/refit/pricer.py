@@ -13,6 +13,7 @@ from ateam.evaluators.pricer import Pricer
 from ateam.evaluators.refit.bundles import bundle_columns, bundle_rows
 from ateam.evaluators.refit.examiner import FAILED, SCREENING_STEP, Marks
 from ateam.memory.selection import Selection, Solution
+from ateam.tables.encoded import EncodedTable
 
 if TYPE_CHECKING:
     from ateam.evaluators.refit.evaluator import RefitEvaluator
@@ -43,6 +44,7 @@ class RefitPricer(Pricer):
         self._losses: dict[Selection, float] = {}
         self._held: dict[Selection, Marks] = {}
         self._columns = b""
+        self._sample: EncodedTable | None = None
         super().__init__(evaluator, objective, selection, rng)
 
     def move_to(self, selection: Selection) -> None:
@@ -103,7 +105,7 @@ class RefitPricer(Pricer):
         if self._marks is not FAILED:
             need += self._marks.costs
         chances = np.cumsum((need * guide.trust * ~self.position.row_kept)[pool])
-        rows = pool[chances.searchsorted(self.rng.random(count) * chances[-1])]
+        rows: Ints = pool[chances.searchsorted(self.rng.random(count) * chances[-1])]
         dropping = np.flatnonzero(self.rng.random(count) < DROP)
         rows[dropping] = kept[self.rng.integers(len(kept), size=len(dropping))]
         return rows
@@ -172,7 +174,7 @@ class RefitPricer(Pricer):
 
     def _drop_idle(self, candidates: Candidates) -> Change | None:
         """Drop all the columns that the classifier does not use."""
-        used = self._marks.fitted and self._marks.fitted.used_columns()
+        used = self._marks.fitted.used_columns() if self._marks.fitted else None
         if used is None or len(used) == self.position.n_columns:
             return None
         needed = self.position.selection.columns[used if len(used) else [0]]

@@ -33,7 +33,7 @@ class Starts:
         return min(tried, key=self._cost)
 
     def drawn(self, appeal: Floats) -> Ints:
-        """Rows drawn by their appeal, in an order whose every beginning holds each class's share."""
+        """Rows drawn by appeal, in an order whose every beginning holds each class's share."""
         objective = self._objective
         rows = objective.candidates[weighted_order(appeal[objective.candidates], self._rng)]
         labels = objective.table.labels[rows]

@@ -44,7 +44,8 @@ def lesson_of(table: EncodedTable) -> Lesson:
             for part in (table.scaled, table.n_categories, table.labels):
                 digest.update(np.ascontiguousarray(part).data)
             key = digest.digest()
-            _by_table[table] = _by_content[key] = _by_content.pop(key, None) or _teach(table)
+            lesson = _by_content.pop(key) if key in _by_content else _teach(table)
+            _by_table[table] = _by_content[key] = lesson
             if len(_by_content) > REMEMBERED:
                 del _by_content[next(iter(_by_content))]
         return _by_table[table]
@@ -76,4 +77,4 @@ def _purification(nodes: Nodes, n_columns: int) -> Floats:
     purity = (counts * (counts - 1)).sum(axis=1) / np.maximum(counts.sum(axis=1) - 1, 1)
     children = nodes.first_child[splits]
     gains = np.maximum(purity[children] + purity[children + 1] - purity[splits] - 1, 0)
-    return np.bincount(nodes.column[splits], gains, n_columns)
+    return np.asarray(np.bincount(nodes.column[splits], gains, n_columns), float)
