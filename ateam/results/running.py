@@ -110,7 +110,7 @@ class _Run:
                 error.add_note(_rescue(best, folder))
             elif not resuming:
                 checkpoint.discard()
-            if folder.has_checkpoint and not _is_bad_input(error):
+            if folder.has_checkpoint and not isinstance(error, InputError):
                 error.add_note(RESUMABLE)
             raise
         try:
@@ -143,7 +143,7 @@ class _Run:
             )
             return self._result(reduction, estimated, None if estimated else why)
         except BaseException as error:
-            if reducer and not reduction and not _is_bad_input(error):
+            if reducer and not reduction and not isinstance(error, InputError):
                 reduction = reducer.best_so_far()
             best = None
             with suppress(InputError):  # the classifier may be what failed
@@ -168,11 +168,6 @@ class _Run:
             seconds=round(time.monotonic() - self._began, 2),
         )
         return Result(record, reduction.model, Layout.of(self.source.understood), origin)
-
-
-def _is_bad_input(error: BaseException) -> bool:
-    """A checkpoint reports a full disk as an InputError too."""
-    return isinstance(error, InputError) and not isinstance(error.__cause__, OSError)
 
 
 def _rescue(best: Result, folder: ResultFolder) -> str:

@@ -11,6 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import fields
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -36,7 +37,9 @@ class Checkpoint:
         self, folder: str | os.PathLike[str], fingerprint: Mapping[str, Any], resume: bool = False
     ) -> None:
         self.path = Path(folder) / FILE_NAME
-        self._fingerprint = json.loads(json.dumps(fingerprint, default=str))
+        # Another version's agents would go on differently from the same results.
+        described = {**fingerprint, "the version of ateam": version("ateam")}
+        self._fingerprint = json.loads(json.dumps(described, default=str))
         self._past: dict[str, list[JobResult]] = defaultdict(list)
         self._lock = threading.Lock()
         with self._disk_errors():
@@ -129,9 +132,7 @@ class Checkpoint:
         try:
             yield
         except OSError as error:
-            raise InputError(
-                f"Cannot keep the checkpoint {self.path}: {error.strerror}."
-            ) from error
+            raise OSError(f"Cannot keep the checkpoint {self.path}: {error.strerror}.") from error
 
 
 def _line(value: Any) -> bytes:
