@@ -67,23 +67,19 @@ def _with_absolute_files(value: Any, folder: Path) -> Any:
     return value
 
 
-def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
-    if (
-        get_origin(annotation) is None
-        and isinstance(annotation, type)
-        and issubclass(annotation, BaseModel)
-    ):
-        yield annotation
+def types_in(annotation: Any) -> Iterator[Any]:
+    """An annotation, and all that it is made of."""
+    yield annotation
     for argument in get_args(annotation):
-        yield from _models_in(argument)
+        yield from types_in(argument)
 
 
 def _fields_of(annotation: Any) -> dict[str, Any]:
     """The annotation of each key that the models within an annotation take."""
     return {
         field.alias or name: field.annotation
-        for model in _models_in(annotation)
-        for name, field in model.model_fields.items()
+        for each in types_in(annotation)
+        for name, field in getattr(each, "model_fields", {}).items()
     }
 
 
@@ -93,8 +89,9 @@ def _with_field_names(value: Any, annotation: Any) -> Any:
         return [_with_field_names(item, annotation) for item in value]
     if not isinstance(value, dict):
         return value
-    fields = {} if get_origin(annotation) in (dict, Mapping) else _fields_of(annotation)
-    inner = get_args(annotation)[-1] if get_args(annotation) else None
+    mappings = (each for each in types_in(annotation) if get_origin(each) in (dict, Mapping))
+    inner = next((get_args(mapping)[-1] for mapping in mappings), None)
+    fields = {} if _fields_of(inner) else _fields_of(annotation)
     renamed = {}
     for key, item in value.items():
         usual = _as_field(str(key))

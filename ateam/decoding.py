@@ -2,17 +2,31 @@
 
 from ateam.errors import InputError
 
+WESTERN = "cp1252"
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 
-def decode(data: bytes) -> tuple[str, str]:
-    """The text without a byte-order mark, and the codec that writes it back in the same way."""
-    encoding = "utf-8-sig" if data.startswith(b"\xef\xbb\xbf") else "utf-8"
+
+def decode(data: bytes, code_page: str = WESTERN) -> tuple[str, str]:
+    """The text without a byte-order mark, and the codec that writes it back in the same way.
+
+    Unicode shows itself, but a table has too few letters to tell one code page from another.
+    """
+    import chardet
+
     try:
-        if data.count(0, 0, 100) < 4:  # UTF-16 without a mark can pass for UTF-8
-            return data.decode(encoding), encoding
+        found = chardet.detect(
+            data,
+            include_encodings=(*_UNICODE, code_page),
+            no_match_encoding=code_page,
+            max_bytes=len(data) + 1,
+            compat_names=False,
+        )["encoding"]
+        if found:
+            return data.decode(found), found
     except UnicodeDecodeError:
         pass
-    from charset_normalizer import from_bytes
-
-    if (match := from_bytes(data).best()) is None:
-        raise InputError("It is not text in a known encoding.")
-    return str(match), match.encoding
+    except ValueError:
+        raise InputError(f"There is no encoding {code_page!r}. An example is cp1251.") from None
+    raise InputError(
+        f"It is not text in Unicode or {code_page}. Save it as UTF-8, or give its encoding."
+    )

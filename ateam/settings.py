@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from ateam.decoding import WESTERN
 from ateam.errors import InputError
 from ateam.plugins import explain
 
@@ -64,6 +65,10 @@ class Reading(Strict):
     """Columns to read as categories, though they hold numbers or many different texts."""
     groups: ColumnName | None = None
     """A column, such as a patient's id, whose rows stay on one side of every split."""
+    sheet: str | int | None = None
+    """A workbook's sheet, by name or 1-based position. Default: the first that holds a table."""
+    encoding: str = WESTERN
+    """The code page of a text file that is not Unicode."""
 
 
 class Settings(Reading):

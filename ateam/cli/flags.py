@@ -1,13 +1,14 @@
 """Flags that several commands share, and flags made from pydantic settings."""
 
 from argparse import SUPPRESS, ArgumentParser, Namespace
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
+from ateam.config import read_config, types_in
 from ateam.errors import InputError
 from ateam.settings import Reading
 
@@ -15,7 +16,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 SOURCE_HELP = "a file, sklearn:NAME (a set bundled with scikit-learn) or openml:NAME_OR_ID"
 _PREFIX = "setting:"
-_METAVARS = {"time": "SECONDS", "ray": "local|auto|ADDRESS"}
+_METAVARS = {"time": "SECONDS", "ray": "local|auto|ADDRESS", "sheet": "NAME", "encoding": "NAME"}
 
 
 def add_folder(parser: ArgumentParser) -> None:
@@ -88,8 +89,6 @@ def given_settings(options: Namespace, model: type[BaseModel]) -> dict[str, Any]
 
 def settings_from(options: Namespace, model: type[Model]) -> Model:
     """The settings in `--config`, if there is one, with the flags winning over them."""
-    from ateam.config import read_config
-
     return read_config(getattr(options, "config", None), model, given_settings(options, model))
 
 
@@ -114,18 +113,12 @@ def part_from(name: str, text: str) -> Any:
         raise InputError(f"Cannot read --{name.replace('_', '-')}: {error}") from None
 
 
-def _types_in(annotation: Any) -> Iterator[Any]:
-    yield annotation
-    for argument in get_args(annotation):
-        yield from _types_in(argument)
-
-
 def _is_list(field: FieldInfo) -> bool:
-    return any(get_origin(each) in (tuple, list) for each in _types_in(field.annotation))
+    return any(get_origin(each) in (tuple, list) for each in types_in(field.annotation))
 
 
 def _metavar(name: str, field: FieldInfo) -> str:
-    types = list(_types_in(field.annotation))
+    types = list(types_in(field.annotation))
     for each in types:
         if get_origin(each) is Literal:
             return "|".join(map(str, get_args(each)))

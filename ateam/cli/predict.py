@@ -6,6 +6,7 @@ from pathlib import Path
 from ateam.cli import flags
 from ateam.cli.progress import showing_progress
 from ateam.cli.terminal import say_csv, tell
+from ateam.settings import Reading
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,6 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="NAME",
         help="Train this on the kept rows, in place of the folder's.",
     )
+    flags.add_settings(parser, Reading, ("sheet", "encoding"), "reading the file")
 
 
 def execute(options: Namespace) -> None:
@@ -32,10 +34,13 @@ def execute(options: Namespace) -> None:
     with showing_progress(options, bar=False):
         classifier = options.classifier and flags.part_from("classifier", options.classifier)
         result = load(options.folder, options.allow_code, classifier)
-        header, columns = ["prediction"], [result.predict(options.file).tolist()]
+        rows = result.layout.read(options.file, **flags.given_settings(options, Reading))
+        header, columns = ["prediction"], [result.predict(rows).tolist()]
         if options.probabilities:
             header += [f"p({label})" for label in result.classes]
-            columns += result.predict_proba(options.file).T.tolist()
+            columns += result.predict_proba(rows).T.tolist()
+    for notice in rows.notices:
+        tell(f"Note: {notice}")
     if not result.finished:
         tell("Note: this result is the best so far of an unfinished run.")
     say_csv(header, columns)

@@ -9,7 +9,10 @@ from typing import Any, Self
 from numpy.typing import NDArray
 
 from ateam.arrays import Floats
+from ateam.decoding import WESTERN
+from ateam.settings import Reading
 from ateam.tables.frames import Understood, values_for
+from ateam.tables.raw import RawTable
 from ateam.tables.sources import read_new_rows
 from ateam.tables.table import Column
 
@@ -21,20 +24,27 @@ class Layout:
     names: tuple[str, ...]
     named: bool
     target: str
+    encoding: str = WESTERN
 
     @classmethod
     def of(cls, understood: Understood) -> Self:
-        return cls(understood.names, understood.named, understood.target)
+        return cls(understood.names, understood.named, understood.target, understood.encoding)
+
+    def read(self, path: str | PathLike[str], **reading: Any) -> RawTable:
+        """A file of new rows. `reading` may give its `sheet` and its `encoding`."""
+        how = Reading.of(**{"encoding": self.encoding} | reading)
+        return read_new_rows(path, self.names, self.named, self.target, how)
 
     def values(self, X: Any, columns: Sequence[Column]) -> Floats:
         """New rows' values in these columns, from a file or from a table in memory."""
-        if isinstance(X, str | PathLike):
-            return read_new_rows(X, columns, self.names, self.named, self.target)
-        return values_for(X, columns, self.names, self.named)
+        rows = self.read(X) if isinstance(X, str | PathLike) else X
+        return values_for(rows, columns, self.names, self.named)
 
 
 class Predictor(ABC):
     """`X` is a table or a file's path. With names, it needs only the kept columns, in any order."""
+
+    layout: Layout
 
     @property
     @abstractmethod

@@ -51,13 +51,7 @@ def understand_given(
 
 def values_for(X: Any, columns: Sequence[Column], names: Sequence[str], named: bool) -> Floats:
     """New rows' values in these columns, given the `names` and `named` of the training table."""
-    return values_in(raw_table_of(X), columns, names, named)
-
-
-def values_in(
-    raw: RawTable, columns: Sequence[Column], names: Sequence[str], named: bool
-) -> Floats:
-    """`values_for`, for a table in any form."""
+    raw = raw_table_of(X)
     check_shape(raw.n_rows, len(columns))
     sources = _locate(raw, columns, names, named)
     is_plain = [

@@ -89,6 +89,8 @@ class FrameTable(RawTable):
 
 def raw_table_of(X: Any) -> RawTable:
     """Wrap a table given in Python. A library that is not imported cannot have made it."""
+    if isinstance(X, RawTable):
+        return X
     if _is_a(X, "pandas", "DataFrame"):
         return FrameTable(X)
     if _is_a(X, "polars", "DataFrame") or _is_a(X, "pyarrow", "Table"):

@@ -61,16 +61,21 @@ class RawTable:
 
     def find(self, wanted: ColumnName) -> int:
         """The position of the column that a setting gives by name or by 1-based position."""
-        text = str(wanted)
-        position = int(text) if text.isdecimal() and 1 <= int(text) <= len(self.names) else None
-        named = match_name(text, self.names)
-        if position and (named is None or isinstance(wanted, int)):
-            return position - 1
-        if named is not None:
-            return named
-        if text.lstrip("-").isdecimal():
-            raise InputError(f"There is no column {text}: they run from 1 to {len(self.names)}.")
-        raise InputError(f"There is no column {text!r}. {suggestion(text, self.names)}")
+        return find_name(wanted, self.names, "column")
+
+
+def find_name(wanted: str | int, names: Sequence[str], what: str) -> int:
+    """Where the one stands that a setting gives by name or by 1-based position."""
+    text = str(wanted)
+    position = int(text) if text.isdecimal() and 1 <= int(text) <= len(names) else None
+    named = match_name(text, names)
+    if position and (named is None or isinstance(wanted, int)):
+        return position - 1
+    if named is not None:
+        return named
+    if text.lstrip("-").isdecimal():
+        raise InputError(f"There is no {what} {text}: they run from 1 to {len(names)}.")
+    raise InputError(f"There is no {what} {text!r}. {suggestion(text, names)}")
 
 
 def numbered_names(count: int) -> tuple[str, ...]:

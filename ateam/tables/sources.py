@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ateam.arrays import Floats
 from ateam.settings import Reading
 from ateam.tables.formats.files import read_file
-from ateam.tables.frames import DEFAULT_READING, understand_given, values_in
+from ateam.tables.frames import DEFAULT_READING, understand_given
 from ateam.tables.in_memory import FrameTable, raw_table_of
 from ateam.tables.kinds import as_quantities
 from ateam.tables.raw import RawTable
@@ -132,7 +131,7 @@ def open_source(source: str | PathLike[str], reading: Reading = DEFAULT_READING)
     else:
         path = Path(source).expanduser()
         packed = path.suffix.lower() in (".gz", ".bz2", ".xz")
-        raw, name = read_file(path), Path(path.stem).stem if packed else path.stem
+        raw, name = read_file(path, reading), Path(path.stem).stem if packed else path.stem
     understood, target_at = understand_with_target(raw, reading)
     return Source(understood, name, path, raw, target_at)
 
@@ -146,16 +145,16 @@ def source_of(X: Any, y: Any, reading: Reading = DEFAULT_READING, groups: Any = 
 
 def read_new_rows(
     path: str | PathLike[str],
-    columns: Sequence[Column],
     names: Sequence[str],
     named: bool,
     target: str,
-) -> Floats:
-    """`frames.values_for`, for a file of any format, with or without the target column."""
-    raw = read_file(Path(path).expanduser(), known=(*names, target))
+    reading: Reading = DEFAULT_READING,
+) -> RawTable:
+    """A file of any format, with or without the target, for `frames.values_for`."""
+    raw = read_file(Path(path).expanduser(), reading, known=(*names, target))
     if not raw.named and len(raw.names) == len(names) + 1:
         # An unnamed target is called after its position; a named one is taken to be the last.
         target_at = raw.names.index(target) if not named and target in raw.names else len(names)
         raw.names = (*names[:target_at], target, *names[target_at:])
         raw.named = True
-    return values_in(raw, columns, names, named)
+    return raw

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ateam.arrays import Ints
+from ateam.decoding import WESTERN
 from ateam.errors import InputError
 from ateam.settings import Reading
 from ateam.tables.kinds import as_categories
@@ -32,6 +33,8 @@ class Understood:
     set_aside: dict[str, str]
     """The reason for each column that is not in the Table."""
     notices: tuple[str, ...]
+    encoding: str = WESTERN
+    """The code page to expect of a file of new rows."""
 
     def describe(self) -> dict[str, Any]:
         """What `ateam inspect --json` prints."""
@@ -132,7 +135,9 @@ def understand(
         useless = {raw.names[at]: why for at, why in sorted(reader.useless.items())}
         notices.append(f"Set aside: {_listed(useless)}.")
     names = tuple(raw.names[at] for at in others)
-    return Understood(table, raw.n_rows, names, raw.named, target, set_aside, tuple(notices))
+    return Understood(
+        table, raw.n_rows, names, raw.named, target, set_aside, tuple(notices), reading.encoding
+    )
 
 
 def _check_size(raw: RawTable, n_columns: int) -> None:

@@ -11,14 +11,15 @@ import pytest
 from sklearn.utils import Bunch
 
 from ateam.errors import InputError
+from ateam.results.predictor import Layout
 from ateam.settings import Reading
 from ateam.tables.frames import table_from, values_for
-from ateam.tables.sources import open_source, read_new_rows, source_of
+from ateam.tables.sources import open_source, source_of
 from ateam.tables.writing import write_composed_csv
 
 
 def new_rows(path, known):
-    return read_new_rows(path, known.table.columns, known.names, known.named, known.target)
+    return Layout.of(known).values(path, known.table.columns)
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 
 from ateam.errors import InputError
+from ateam.results.predictor import Layout
 from ateam.settings import Reading
 from ateam.tables import limits
 from ateam.tables.formats import files
-from ateam.tables.sources import open_source, read_new_rows
+from ateam.tables.sources import open_source
 
 HEADER = "size,town,count,class\n"
 BODY = "1.5,Zürich,7,a\n2.25,Besançon,,b\n-3.5,Zürich,00202,a\n4.0,Besançon,9,b\n" * 10
@@ -173,12 +174,11 @@ def test_kept_cells_are_written_as_they_were(saved, tmp_path, contents, name, ke
 )
 def test_new_rows_are_read_with_or_without_names_and_target(saved, training, new):
     known = open_source(saved(training)).understood
-    described = known.table.columns, known.names, known.named, known.target
-    assert read_new_rows(saved(new), *described).tolist() == [[-3.5, 1, 202]]
+    assert Layout.of(known).values(saved(new), known.table.columns).tolist() == [[-3.5, 1, 202]]
 
 
 def test_new_rows_of_one_column_are_not_split_or_lost(saved):
     known = open_source(saved(CLEAN.replace("Zürich", "New York"))).understood
-    described = known.table.columns[1:2], known.names, known.named, known.target
-    values = read_new_rows(saved('town\nNew York\n""\nNew York\n'), *described)
+    new = saved('town\nNew York\n""\nNew York\n')
+    values = Layout.of(known).values(new, known.table.columns[1:2])
     assert np.array_equal(values, [[1], [np.nan], [1]], equal_nan=True)

@@ -14,7 +14,7 @@ from ateam.errors import InputError
 from ateam.tables.formats.layout import HEAD_ROWS, Row, find_layout, is_blank
 from ateam.tables.formats.listed import ListedTable
 from ateam.tables.limits import check_shape
-from ateam.tables.raw import RawTable
+from ateam.tables.raw import RawTable, match_name
 from ateam.tables.writing import csv_text
 
 _HEAD_CHARACTERS = 2**18
@@ -45,7 +45,7 @@ class DelimitedFile:
         hint = re.match(r'"?sep=(.)"?(?:\r\n?|\n)', text, re.I)  # a line for Excel
         self.hint = hint[0] if hint else ""
         self.lines = _first_lines(text, len(self.hint))
-        self.separator = hint[1] if hint else _find_separator(self.lines)
+        self.separator = hint[1] if hint else _find_separator(self.lines, known or ())
         self.suffix = ".tsv" if self.separator == "\t" and not called_csv else ".csv"
         self.known = known
         reader = _reader(self.lines, self.separator)
@@ -106,9 +106,11 @@ def _checked(reader: Any) -> Iterator[list[str]]:
         ) from None
 
 
-def _find_separator(lines: list[str]) -> str:
+def _find_separator(lines: list[str], known: Sequence[str]) -> str:
     """The one that parts most lines alike. Commas and spaces lose ties: cells often hold them."""
     lines = [line for line in lines[:HEAD_ROWS] if not line.startswith("#")] or lines
+    if match_name(lines[0].strip().strip('"'), known) is not None:
+        return "\t"  # new rows of one column, whose cells may hold spaces and decimal commas
     scores: dict[str, float] = {}
     for separator in "\t;|, ":
         try:

@@ -14,6 +14,7 @@ import numpy as np
 
 from ateam.decoding import decode
 from ateam.errors import InputError, suggestion
+from ateam.settings import Reading
 from ateam.tables.formats.delimited import DelimitedFile
 from ateam.tables.limits import check_file_size
 from ateam.tables.raw import RawTable
@@ -34,10 +35,10 @@ _LIBSVM = re.compile(
 )
 
 
-def read_file(path: Path, known: Sequence[str] | None = None) -> RawTable:
+def read_file(path: Path, reading: Reading, known: Sequence[str] | None = None) -> RawTable:
     """Read a file of any format. For new rows, `known` are the training table's names."""
     try:
-        return _read(_contents(path), path, known)
+        return _read(_contents(path), path, reading, known)
     except FileNotFoundError:
         others = [other.name for other in path.parent.glob("*")]
         hint = suggestion(path.name, others)
@@ -66,7 +67,7 @@ def _contents(path: Path) -> memoryview:
         return memoryview(contents)
 
 
-def _read(data: memoryview, path: Path, known: Sequence[str] | None) -> RawTable:
+def _read(data: memoryview, path: Path, reading: Reading, known: Sequence[str] | None) -> RawTable:
     start = bytes(data[:LARGE_FILE])
     if start.startswith(b"PAR1") and b"\0" in start:
         from ateam.tables.formats.parquet import read_parquet
@@ -75,10 +76,9 @@ def _read(data: memoryview, path: Path, known: Sequence[str] | None) -> RawTable
     if start.startswith(_WORKBOOK_MARKS):
         from ateam.tables.formats.workbook import read_workbook
 
-        return read_workbook(bytes(data), known)
+        return read_workbook(bytes(data), reading.sheet, known)
     called_csv = ".csv" in map(str.lower, path.suffixes)
-    is_large = len(data) > LARGE_FILE
-    if is_large:  # most are UTF-8, and can be parsed as they are
+    if len(data) > LARGE_FILE:  # most are UTF-8, and can be parsed as they are
         head = start[: start.rfind(b"\n") + 1].decode("utf-8-sig", "replace")
         is_utf8 = head.strip() and "\ufffd" not in head and "\0" not in head[:100]
         if is_utf8 and not any(form.match(head) for form in (_ARFF, _LIBSVM, _MARKUP)):
@@ -86,7 +86,15 @@ def _read(data: memoryview, path: Path, known: Sequence[str] | None) -> RawTable
             file = DelimitedFile(head, called_csv, known)
             if table := file.read_quickly(data[mark:], "utf-8-sig" if mark else "utf-8"):
                 return table
-    text, encoding = decode(bytes(data))
+    text, encoding = decode(bytes(data), reading.encoding)
+    table = _read_text(text.rstrip("\x1a"), encoding, called_csv, known)  # DOS's end of file
+    if not (encoding.startswith("utf") or text.isascii()):
+        notice = f"The text is read as {encoding}. If letters look wrong, give its encoding."
+        table.notices = (notice, *table.notices)
+    return table
+
+
+def _read_text(text: str, encoding: str, called_csv: bool, known: Sequence[str] | None) -> RawTable:
     if not text or text.isspace():
         raise InputError("The file is empty.")
     if _ARFF.match(text):
@@ -100,7 +108,6 @@ def _read(data: memoryview, path: Path, known: Sequence[str] | None) -> RawTable
     if _MARKUP.match(text):
         raise InputError("It is JSON, XML or a web page. Save the table as CSV, xlsx or Parquet.")
     file = DelimitedFile(text, called_csv, known)
-    table = None
-    if is_large and not (is_utf8 and encoding.startswith("utf-8")):
-        table = file.read_quickly(memoryview(text.encode()), encoding)
+    is_large = len(text) > LARGE_FILE
+    table = file.read_quickly(memoryview(text.encode()), encoding) if is_large else None
     return table or file.read(text, encoding)

@@ -81,8 +81,10 @@ def read_regular(
     """The table in `data`, whose first rows are `head`, or None if it needs a closer look."""
     body = _Body(data, separator, layout)
     full_rows = [row for row in head[:50] if len(row) == layout.width]
+    if len(full_rows) < 2:
+        return None
     likely = [_likely_type(cells, layout.decimal) for cells in zip(*full_rows, strict=True)]
-    if likely and len({row[-1] for row in head if row}) < len(head) / 2:
+    if len({row[-1] for row in head if row}) < len(head) / 2:
         likely[-1] = _WORDS  # probably the target, whose spelling counts
     for types in (likely, [pa.string()] * layout.width):
         try:

@@ -27,6 +27,8 @@ class Layout(NamedTuple):
     width: int
     decimal: str | None
     notices: tuple[str, ...]
+    keeps_empty_rows: bool
+    """Among new rows without a target, a row of gaps needs its prediction like any other."""
 
 
 def is_blank(row: Row) -> bool:
@@ -57,7 +59,10 @@ def find_layout(rows: Sequence[Row], known: Sequence[str] | None) -> Layout:
         width = len(names)
     decimal = decimal_mark(row[at] for row in head.rows[start:] for at in head.quantities)
     begins = places[start] if start < len(places) else places[-1] + 1
-    return Layout(names, begins, width, decimal, tuple(notices))
+    lacks_target = known is not None and (
+        width < len(known) if names is None else known[-1] not in names
+    )
+    return Layout(names, begins, width, decimal, tuple(notices), lacks_target)
 
 
 class _Head:
@@ -122,8 +127,11 @@ class _Head:
         return (is_short and row[0].startswith("#")) or is_thin
 
     def _is_sparse_data(self, at: int) -> bool:
-        has_numbers = self._count(at, _is_quantity) and not self._count(at, _is_word)
-        return bool(has_numbers) and self.lengths[at] == self.width
+        if self._count(at, _is_word) or self.lengths[at] != self.width:
+            return False
+        label = self.rows[at][-1]
+        has_label = bool(label) and any(label == row[-1] for row in self.rows[at + 1 :])
+        return has_label or bool(self._count(at, _is_quantity))
 
     def _is_heading(self, at: int) -> bool:
         return bool(self._count(at, _is_word)) and not self._count(at, _is_quantity)
@@ -175,7 +183,7 @@ def data_rows(rows: Sequence[Row], layout: Layout) -> tuple[list[int], tuple[str
         at
         for at, row in enumerate(rows)
         if not (
-            is_blank(row)
+            (is_blank(row) and not (layout.keeps_empty_rows and len(row) == layout.width))
             or row == header
             or (len(row) < layout.width and str(row[0]).startswith("#"))
         )

@@ -1,5 +1,6 @@
 """Parquet."""
 
+import json
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -22,9 +23,12 @@ def read_parquet(data: memoryview) -> RawTable:
         raise InputError(f"It is a damaged Parquet file ({error})") from None
     table = ArrowTable.of(cells)
     # pandas stores a DataFrame's index after its columns.
-    index = (cells.schema.pandas_metadata or {}).get("index_columns", [])
+    described = cells.schema.pandas_metadata or {}
+    index = described.get("index_columns", [])
     table.declared_target = -1 - sum(name in index for name in cells.column_names)
-    table.write = partial(_write, cells.replace_schema_metadata())
+    # Its dtypes still hold for the kept rows, but its index does not.
+    kept = {"pandas": json.dumps(described | {"index_columns": []})} if described else None
+    table.write = partial(_write, cells.replace_schema_metadata(kept))
     return table
 
 

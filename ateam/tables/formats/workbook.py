@@ -16,7 +16,7 @@ from ateam.errors import InputError
 from ateam.tables.formats.layout import find_layout
 from ateam.tables.formats.listed import ListedTable
 from ateam.tables.limits import check_file_size, check_shape
-from ateam.tables.raw import RawTable
+from ateam.tables.raw import RawTable, find_name
 
 _EXTENT = re.compile(rb'dimension ref="\w+:([A-Z]+)(\d+)"')
 _TIME_FORMATS = {
@@ -27,30 +27,36 @@ _TIME_FORMATS = {
 }
 
 
-def read_workbook(data: bytes, known: Sequence[str] | None) -> RawTable:
-    """The first sheet that is not tiny beside the largest, as notes are."""
+def read_workbook(data: bytes, wanted: str | int | None, known: Sequence[str] | None) -> RawTable:
     try:
         _check_size(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = [
-            book.get_sheet_by_name(sheet.name)
+        names = [
+            sheet.name
             for sheet in book.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
         ]
+        if wanted is not None:
+            names = [names[find_name(wanted, names, "sheet")]]
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
             f"It is a damaged or locked workbook, or another archive, to unpack first ({error})."
         ) from None
     sizes = [sheet.height * (sheet.width - 0.99) for sheet in sheets]  # one column is no table
     if not any(sizes):
-        raise InputError("The workbook is empty.")
+        raise InputError(f"The {'workbook' if wanted is None else 'sheet'} is empty.")
+    # A sheet that is tiny beside the largest holds notes.
     sheet = next(
         sheet for sheet, size in zip(sheets, sizes, strict=True) if size >= max(sizes) / 10
     )
     rows = [[_whole(cell) for cell in row] for row in sheet.to_python()]
     table = _Sheet.laid_out(rows, find_layout(rows, known), known)
     if sum(map(bool, sizes)) > 1:
-        table.notices = (f"Of {len(sheets)} sheets, {sheet.name!r} is read.", *table.notices)
+        notice = (
+            f"Of {len(sheets)} sheets, {sheet.name!r} is read. The setting sheet takes another."
+        )
+        table.notices = (notice, *table.notices)
     table.write = partial(_write, sheet.name)
     return table
 
