@@ -1,0 +1,27 @@
+from collections import Counter
+
+from ateam.team.credit import Credit
+
+
+def dealt(credit, jobs):
+    return Counter(credit.next_agent() for _ in range(jobs))
+
+
+def test_agents_with_no_record_take_equal_turns():
+    assert dealt(Credit([0, 2, 5]), 30) == {0: 10, 2: 10, 5: 10}
+
+
+def test_jobs_follow_recent_success_and_no_agent_starves():
+    credit = Credit([0, 1])
+    for winner, loser in ((0, 1), (1, 0)):
+        for _ in range(50):
+            credit.reward(winner, 1)
+            credit.reward(loser, 0)
+        jobs = dealt(credit, 200)
+        assert jobs[winner] > jobs[loser] > 0
+
+
+def test_a_constructors_success_earns_it_no_jobs():
+    credit = Credit([0, 1])
+    credit.reward(7, 1)
+    assert dealt(credit, 10) == {0: 5, 1: 5}

@@ -1,0 +1,30 @@
+"""A user's agent that says where it runs, and can be held in the middle of a search."""
+
+import os
+import sys
+import time
+from pathlib import Path
+
+from ateam import Agent, Walk
+from ateam.agents.steps import descend
+
+
+def node():
+    ray = sys.modules.get("ray")
+    return ray.get_runtime_context().get_node_id() if ray and ray.is_initialized() else "none"
+
+
+class Witness(Agent):
+    """Its results do not depend on `folder`, where it leaves notes called `WHAT PID NODE`."""
+
+    folder: str
+
+    def improve(self, walk: Walk) -> None:
+        folder, who = Path(self.folder), f"{os.getpid()} {node()}"
+        (folder / f"ran {who}").touch()
+        while walk.stage > 0.4 and (hold := folder / "hold").exists():
+            if len(walk.objective.table) > hold.stat().st_size > 0:
+                break
+            (folder / f"held {who}").touch()
+            time.sleep(0.05)
+        descend(walk)
