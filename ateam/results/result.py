@@ -1,6 +1,7 @@
 """What `ateam.reduce` and `ateam.load` give."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,19 +17,21 @@ from ateam.results.files import located, write_json
 from ateam.results.folder import ResultFolder
 from ateam.results.frontier import FrontierPoint
 from ateam.results.models import Shelf, model_files, write_model
+from ateam.results.portrait import PORTRAIT, Portrait, portrait_of, read_portrait, write_portrait
 from ateam.results.predictor import Layout, Predictor
 from ateam.results.record import Record, read_record
 from ateam.results.recording import Origin
-from ateam.results.reporting import add_report
+from ateam.results.reporting import add_report, plot_of
 from ateam.results.summary import summary_html, summary_text
 from ateam.tables.in_memory import FrameTable
 from ateam.tables.table import Column
 
 if TYPE_CHECKING:
     import pandas as pd
+    from plotly.graph_objects import Figure
 
 REDUCED = ("reduced.csv", "reduced.tsv", "reduced.xlsx", "reduced.parquet")
-FILES = (*REDUCED, *model_files())
+FILES = (*REDUCED, *model_files(), PORTRAIT)
 """What a reduction may write, besides its record and its report."""
 
 
@@ -41,6 +44,7 @@ class Result(Predictor):
     layout: Layout
     _origin: Origin | dict[str, bytes]
     """The run; or, for a loaded result, the file of kept cells that the run wrote."""
+    _saved_portrait: Portrait | None = None
 
     @property
     def rows(self) -> Ints:
@@ -145,6 +149,16 @@ class Result(Predictor):
         }
         return Result(self.record.model_copy(update=changes), model, self.layout, self._origin)
 
+    def plot(self, name: str) -> "Figure":
+        """One of the report's plots, such as "frontier", as a plotly figure."""
+        return plot_of(self.record, self._portrait, name)
+
+    @cached_property
+    def _portrait(self) -> Portrait | None:
+        if isinstance(self._origin, Origin):
+            return portrait_of(self._origin, self.model)
+        return self._saved_portrait
+
     def save(self, folder: str | PathLike[str], overwrite: bool = False) -> Path:
         """Write the folder that `ateam reduce` writes, and give its path."""
         inputs = [self._origin.source.path] if isinstance(self._origin, Origin) else []
@@ -161,6 +175,8 @@ class Result(Predictor):
                     (staged / name).write_bytes(contents)
             write_model(self.model, self.layout, staged)
             write_json(staged, self.to_dict())
+            if self._portrait:
+                write_portrait(self._portrait, staged)
             add_report(staged)
         return folder.destination(self.finished)
 
@@ -191,7 +207,7 @@ def read_result(shelf: Shelf) -> Result:
     record = read_record(shelf.folder)
     paths = [located(shelf.folder, name) for name in REDUCED if name in record.files]
     cells = {path.name: path.read_bytes() for path in paths if path.is_file()}
-    return Result(record, *shelf.read_model(), cells)
+    return Result(record, *shelf.read_model(), cells, read_portrait(shelf.folder))
 
 
 def _decoded(column: Column, values: Floats) -> Any:

@@ -70,14 +70,14 @@ class Source:
         import pandas as pd
 
         kept = sorted(map(int, rows))
-        return pd.DataFrame(self._kept(kept, columns), index=kept)
+        return pd.DataFrame(self.kept_lists(kept, columns), index=kept)
 
     def write_kept(self, rows: Iterable[int], columns: Iterable[int], folder: Path) -> Path:
         """Write `reduced.<ext>`: CSV, TSV, xlsx and Parquet as such, and anything else as CSV."""
         kept, stem = sorted(map(int, rows)), Path(folder) / "reduced"
         if self.raw.write:
             return self.raw.write(self.raw, kept, self._with_target(columns), stem)
-        cells = self._kept(kept, columns)
+        cells = self.kept_lists(kept, columns)
         write_composed_rows(
             [list(cells), *zip(*cells.values(), strict=True)], path := stem.with_suffix(".csv")
         )
@@ -90,7 +90,8 @@ class Source:
     def _with_target(self, columns: Iterable[int]) -> list[int]:
         return sorted(self._sources(columns) + ([] if self.target_at is None else [self.target_at]))
 
-    def _kept(self, rows: list[int], columns: Iterable[int]) -> dict[str, list[Any]]:
+    def kept_lists(self, rows: list[int], columns: Iterable[int]) -> dict[str, list[Any]]:
+        """`kept_cells` without pandas, for rows in the order given."""
         sources = self._with_target(columns)
         names = [self.raw.names[at] for at in sources]
         cells = dict(zip(names, self.raw.as_given(rows, sources), strict=True))

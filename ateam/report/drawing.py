@@ -1,0 +1,113 @@
+"""Plotly figures as plain dicts, which spares a run plotly's validation, in one style."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ateam.results.portrait import shortened
+
+Drawing = dict[str, Any]
+
+INK, GREY, PALE = "#1c2430", "#8a94a3", "#e6e9ee"
+BLUE, ORANGE, RED = "#1f63c6", "#e08a00", "#c8283c"
+COLOURS = (
+    *(BLUE, ORANGE, "#0f9d76", "#c4569c", "#56b4e9"),
+    *("#8a5a2b", "#7b5cd6", "#9aa821", "#e4572e", "#17606b"),
+)
+LONGEST_TICK, LONGEST_HOVER = 22, 70
+
+_AXIS = {
+    "automargin": True,
+    "gridcolor": PALE,
+    "zeroline": False,
+    "title": {"standoff": 10, "font": {"size": 13}},
+    "ticklabelstandoff": 4,
+}
+_STYLE = {
+    "font": {"family": "system-ui, Segoe UI, Helvetica, Arial, sans-serif", "color": INK},
+    "colorway": COLOURS,
+    "margin": {"l": 8, "r": 12, "t": 24, "b": 8},
+    "xaxis": _AXIS,
+    "yaxis": _AXIS,
+    "hovermode": "closest",
+    "hoverlabel": {"bgcolor": "white", "align": "left", "font": {"color": INK}},
+    "legend": {"orientation": "h", "xref": "container", "yref": "container", "x": 0, "y": 0},
+}
+# Plotly reads tags and entities in any text, %{...} as a field, and $...$ as mathematics.
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "%": "&#37;", "$": "&#36;"})
+
+
+def literal(text: str, most: int = LONGEST_HOVER) -> str:
+    """A user's text, shortened, in the form that plotly shows as it is."""
+    return shortened(text, most).translate(_ENTITIES)
+
+
+def drawing(traces: Sequence[Drawing], height: int = 400, **layout: Any) -> Drawing:
+    return {
+        "data": list(traces),
+        "layout": {"template": {"layout": _STYLE}, "height": height, **layout},
+    }
+
+
+def scatter(name: str, x: Any, y: Any, hover: Sequence[str], **style: Any) -> Drawing:
+    """`name` and `hover` are markup: pass users' text through `literal`."""
+    points = {"x": list(x), "y": list(y), "hovertext": list(hover), "hoverinfo": "text"}
+    return {"type": "scatter", "mode": "markers", "name": name, **points, **style}
+
+
+def axis(title: str, **options: Any) -> Drawing:
+    return {"title": {"text": literal(title)}, **options}
+
+
+def log_axis(title: str, values: Sequence[float]) -> Drawing:
+    """Its ticks are whole numbers in full, at 1, 2 and 5 or, over a long range, at 1 alone."""
+    ratio = max(values) / min(values)
+    ticks = {"dtick": 1 if ratio > 300 else "D2", "minorloglabels": "complete"}
+    return axis(title, type="log", tickformat=",~r", **(ticks if ratio > 4 else {}))
+
+
+def named_axis(names: Sequence[str], downward: bool = True, **options: Any) -> Drawing:
+    """Names at 0, 1, 2 and so on, so that two which look alike, or like numbers, stay apart."""
+    return {
+        "tickvals": list(range(len(names))),
+        "ticktext": [literal(name, LONGEST_TICK) for name in names],
+        "range": [len(names) - 0.5, -0.5] if downward else [-0.5, len(names) - 0.5],
+        "showgrid": False,
+        "fixedrange": True,
+        **options,
+    }
+
+
+def bars(
+    names: Sequence[str],
+    series: Mapping[str, Sequence[float | None]],
+    colours: Sequence[str],
+    title: str,
+    form: str = ".0%",
+    mode: str = "group",
+) -> Drawing:
+    """For each name, a level bar of each series. `form` is a format of both Python and plotly."""
+    traces = [
+        {
+            "type": "bar",
+            "orientation": "h",
+            "name": literal(label),
+            "y": list(range(len(names))),
+            "x": list(values),
+            "marker": {"color": colour},
+            "hoverinfo": "text",
+            "hovertext": [
+                f"{literal(name)}<br>{literal(label)}: {value or 0:{form.replace('.0%', '.1%')}}"
+                for name, value in zip(names, values, strict=True)
+            ],
+        }
+        for (label, values), colour in zip(series.items(), colours, strict=True)
+    ]
+    each = 20 if mode == "overlay" else 8 + 10 * len(series)
+    return drawing(
+        traces,
+        max(130 + each * len(names), 250),
+        barmode=mode,
+        bargap=0.3,
+        xaxis=axis(title, tickformat=form.replace(".0%", "~%"), rangemode="tozero"),
+        yaxis=named_axis(names),
+    )
