@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from ateam.results.loading import load
     from ateam.results.result import Result
     from ateam.results.running import reduce
+    from ateam.studies.running import run_experiment
+    from ateam.studies.study import read_study
     from ateam.team.jobs import AgentError
     from ateam.team.stopping import StopRule, Tally
 
@@ -48,7 +50,9 @@ _HOMES = {
     "Tally": "team.stopping",
     "Walk": "evaluators.walk",
     "load": "results.loading",
+    "read_study": "studies.study",
     "reduce": "results.running",
+    "run_experiment": "studies.running",
 }
 __all__ = [
     "Agent",
@@ -71,7 +75,9 @@ __all__ = [
     "Tally",
     "Walk",
     "load",
+    "read_study",
     "reduce",
+    "run_experiment",
 ]
 
 

@@ -30,7 +30,7 @@ def read_config(
         values = _with_field_names(_with_absolute_files(values, path.resolve().parent), model)
     for key, value in (overrides or {}).items():
         place = tuple(key.split("."))
-        values = _overridden(values, place, value)
+        values = overridden(values, place, value)
         lines = {other: line for other, line in lines.items() if other[: len(place)] != place}
     try:
         return model.model_validate(values)
@@ -103,11 +103,22 @@ def _with_field_names(value: Any, annotation: Any) -> Any:
     return renamed
 
 
-def _overridden(values: Any, place: Place, value: Any) -> Any:
+def overridden(values: Any, place: Place, value: Any) -> Any:
+    """A copy with `value` at `place`. An item of a list goes by its name or its 0-based index."""
     if not place:
         return value
-    inner = values if isinstance(values, dict) else {}
-    return inner | {place[0]: _overridden(inner.get(place[0]), place[1:], value)}
+    step, rest = place[0], place[1:]
+    if isinstance(values, list | tuple):
+        names = [
+            str(item.get("name", item.get("use")) if isinstance(item, dict) else item)
+            for item in values
+        ]
+        places = {str(at): at for at in range(len(values))} | {n: at for at, n in enumerate(names)}
+        if (at := places.get(str(step))) is None:
+            raise InputError(f"The list has no item {step!r}. {suggestion(str(step), places)}")
+        return [*values[:at], overridden(values[at], rest, value), *values[at + 1 :]]
+    inner = values if isinstance(values, dict) else {} if values is None else {"use": values}
+    return inner | {step: overridden(inner.get(step), rest, value)}
 
 
 def _explain(

@@ -16,3 +16,8 @@ def suggestion(word: str, known: Iterable[str]) -> str:
         return f"Did you mean {by_lower_case[close[0]]!r}?"
     more = ", ..." if len(choices) > 20 else "."
     return f"Choose from {', '.join(choices[:20])}{more}"
+
+
+def was_interrupt(error: BaseException | None) -> bool:
+    """Ctrl-C on the way into or out of a kernel surfaces as the cause of a SystemError."""
+    return bool(error and (isinstance(error, KeyboardInterrupt) or was_interrupt(error.__cause__)))

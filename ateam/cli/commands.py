@@ -8,6 +8,8 @@ COMMANDS = {
     "predict": "classify new rows with a saved result",
     "inspect": "show how a file is read",
     "outliers": "rank the rows that look mislabelled or anomalous",
+    "run": "run an experiment: data sets x methods x folds",
+    "schema": "print the JSON Schema of a YAML file, for editors",
     "report": "write a result's report.html again",
     "list": "show the agents, classifiers and other parts, with their settings",
 }

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from ateam.cli.terminal import tell
-from ateam.errors import InputError
+from ateam.errors import InputError, was_interrupt
 
 DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
@@ -34,7 +34,7 @@ def exit_status(command: Callable[[], int | None]) -> int:
     except MemoryError as error:
         return _failure(error, "There is not enough memory for this table.", FAILED)
     except Exception as error:
-        if _was_interrupt(error):
+        if was_interrupt(error):
             return _failure(error, "interrupted.", INTERRUPTED)
         from ateam.team.jobs import AgentError
 
@@ -42,11 +42,6 @@ def exit_status(command: Callable[[], int | None]) -> int:
             return _failure(error, str(error).rstrip(), FAILED)
         tell(traceback.format_exc().rstrip())
         return FAILED
-
-
-def _was_interrupt(error: BaseException | None) -> bool:
-    """Ctrl-C on the way into or out of a kernel surfaces as the cause of a SystemError."""
-    return bool(error and (isinstance(error, KeyboardInterrupt) or _was_interrupt(error.__cause__)))
 
 
 def _failure(error: BaseException, message: str, status: int) -> int:

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,7 @@ def fingerprint_of(table: Table, settings: Settings) -> dict[str, Any]:
     written = settings_as_json(settings)
     for name in WHERE_IT_RUNS:
         del written[name]
-    return {"data": hash_of(table)} | {name: _with_code(value) for name, value in written.items()}
+    return {"data": hash_of(table)} | {name: with_code(value) for name, value in written.items()}
 
 
 def hash_of(table: Table) -> str:
@@ -41,7 +41,7 @@ def check_unchanged(before: Mapping[str, Any], now: Mapping[str, Any], folder: P
         )
 
 
-def settings_as_json(settings: BaseModel) -> dict[str, Any]:
+def settings_as_json(settings: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     """The settings as a YAML file would give them, as far as objects allow."""
     return {name: _as_json(value) for name, value in settings}
 
@@ -70,12 +70,12 @@ def _path_of(named: Any) -> str:
     return f"{named.__module__}:{named.__qualname__}"
 
 
-def _with_code(value: Any) -> Any:
+def with_code(value: Any) -> Any:
     """A `file.py:Name` stands for the file's contents, wherever the file lies."""
     if isinstance(value, dict):
-        return {key: _with_code(item) for key, item in value.items()}
+        return {key: with_code(item) for key, item in value.items()}
     if isinstance(value, list):
-        return [_with_code(item) for item in value]
+        return [with_code(item) for item in value]
     match = isinstance(value, str) and re.fullmatch(r"(.+\.py):(\w+)", value)
     if match and Path(match[1]).is_file():
         return f"{checksum(Path(match[1]))}:{match[2]}"

@@ -1,0 +1,1 @@
+"""Experiments: data sets x methods x classifiers x folds x seeds, from one file."""

@@ -1,0 +1,124 @@
+"""From an experiment's file to its cells, each with a key that says what it depends on."""
+
+import hashlib
+import json
+import platform
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from importlib.metadata import version
+from itertools import product
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ateam.config import read_config
+from ateam.errors import InputError
+from ateam.metrics import check_metric
+from ateam.results.fingerprint import hash_of, with_code
+from ateam.settings import Spec
+from ateam.studies.cells import Cell
+from ateam.studies.data import Folded, folded, locate
+from ateam.studies.recipe import Recipe
+from ateam.studies.record import DataFacts, Place
+from ateam.studies.settings import DataSet, Experiment, Variant
+from ateam.studies.shorthand import label_of
+from ateam.tables.sources import open_source
+
+Config = str | PathLike[str] | Mapping[str, Any]
+LIBRARIES = ("ateam", "numpy", "scipy", "scikit-learn", "numba")
+MOST_CELLS = 10**6
+
+
+class Planned(NamedTuple):
+    place: Place
+    key: str
+    cell: Cell
+
+
+class Plan:
+    """A checked experiment. Its data sets are found at once, and read when cells are asked for."""
+
+    def __init__(
+        self,
+        config: Config,
+        overrides: Mapping[str, Any] | None = None,
+        data: str | PathLike[str] | None = None,
+    ) -> None:
+        self.file = None if isinstance(config, Mapping) else Path(config).expanduser()
+        given = {**(config if isinstance(config, Mapping) else {}), **(overrides or {})}
+        self.experiment = experiment = read_config(self.file, Experiment, given)
+        self.metric = check_metric(dict(experiment)["metric"])
+        self.variants = [variant for own in experiment.variants for variant in own]
+        self.versions = {name: version(name) for name in LIBRARIES}
+        self.versions["Python"] = platform.python_version()
+        home = self.file.parent if self.file else Path()
+        folder = Path(data or home / Path(experiment.data_folder or "").expanduser()).expanduser()
+        if not folder.is_dir():
+            raise InputError(f"There is no data folder {folder}.")
+        found = [(each, locate(each, home, folder)) for each in experiment.data]
+        self.sources = [(each, source) for each, source in found if source]
+        self.notices = [
+            f"The data set {each.label} is left out: there is no copy of it."
+            for each, source in found
+            if not source
+        ]
+        self.facts: dict[str, DataFacts] = {}
+        """Of each set that has been read."""
+        if not self.sources:
+            raise InputError(f"None of the data sets is in {folder}.")
+        if (count := sum(self.count(each) for each, _ in self.sources)) > MOST_CELLS:
+            raise InputError(f"{count:,} cells are more than the limit of {MOST_CELLS:,}.")
+
+    def classifiers_of(self, variant: Variant) -> list[Spec]:
+        own = variant.method.classifier
+        return self.experiment.classifiers if own is None else [own]
+
+    def tested_folds(self, data: DataSet) -> int:
+        return min(data.tested_folds or self.experiment.folds, self.experiment.folds)
+
+    def count(self, data: DataSet) -> int:
+        """How many cells a set has, without reading it."""
+        methods = sum(len(self.classifiers_of(variant)) for variant in self.variants)
+        runs = self.experiment.repeats * len(self.experiment.seeds)
+        return methods * runs * self.tested_folds(data)
+
+    def cells(self, data: DataSet, source: str) -> Iterator[Planned]:
+        table, facts = self._read(data, source)
+        for repeat, fold in product(range(self.experiment.repeats), range(facts.tested_folds)):
+            split = _digest(facts.hash, table.split(repeat, fold).test.tobytes().hex())
+            for names, recipe, digest in self._recipes:
+                place = Place(data=facts.name, repeat=repeat, fold=fold, **names)
+                cell = Cell(table, repeat, fold, recipe, self.metric)
+                yield Planned(place, _digest(split, digest), cell)
+
+    @cached_property
+    def _recipes(self) -> list[tuple[dict[str, Any], Recipe, str]]:
+        found = []
+        for variant in self.variants:
+            for classifier, seed in product(self.classifiers_of(variant), self.experiment.seeds):
+                recipe = Recipe.of(variant.method, classifier, seed)
+                names = {"method": variant.label, "classifier": label_of(classifier), "seed": seed}
+                digest = _digest(with_code(recipe.as_json()), self.metric, self.versions)
+                found.append((names, recipe, digest))
+        return found
+
+    def _read(self, data: DataSet, source: str) -> tuple[Folded, DataFacts]:
+        try:
+            table = open_source(source, data).understood.table
+            folds = folded(table, self.experiment)
+        except InputError as error:
+            raise InputError(f"The data set {data.label}: {error}") from None
+        self.facts[data.label] = facts = DataFacts(
+            name=data.label,
+            source=Path(source).name,
+            rows=len(table),
+            columns=len(table.columns),
+            classes=len(table.classes),
+            tested_folds=self.tested_folds(data),
+            hash=hash_of(table),
+        )
+        return folds, facts
+
+
+def _digest(*parts: Any) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
