@@ -92,7 +92,7 @@ def estimate(
     done = runtime.side_by_side(run, range(len(folds)))
     reduced = pooled([fold.reduced for fold in done], metric)
     full = pooled([fold.full for fold in done], metric)
-    draws = zip(*(fold.random for fold in done), strict=True)
+    draws = zip(*(fold.random for fold in done), strict=False)  # a large selection has just one
     n_classes = len(training.table.classes)
     kept_rows, kept_columns = np.mean([fold.shape for fold in done], axis=0).tolist()
     margin, difference_margin = _margins(reduced, full, metric, n_classes)
