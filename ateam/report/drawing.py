@@ -41,7 +41,10 @@ def literal(text: str, most: int = LONGEST_HOVER) -> str:
     return shortened(text, most).translate(_ENTITIES)
 
 
-def drawing(traces: Sequence[Drawing], height: int = 400, **layout: Any) -> Drawing:
+def drawing(traces: Sequence[Drawing], height: int = 380, **layout: Any) -> Drawing:
+    """`height` leaves room for a line of legend, and grows with a longer one."""
+    keys = [len(trace["name"]) for trace in traces if trace.get("showlegend", "name" in trace)]
+    height += 19 * ((len(keys) - 1) // max(480 // (50 + 7 * max(keys)), 1) if keys else 0)
     return {
         "data": list(traces),
         "layout": {"template": {"layout": _STYLE}, "height": height, **layout},
@@ -59,17 +62,21 @@ def axis(title: str, **options: Any) -> Drawing:
 
 
 def log_axis(title: str, values: Sequence[float]) -> Drawing:
-    """Its ticks are whole numbers in full, at 1, 2 and 5 or, over a long range, at 1 alone."""
-    ratio = max(values) / min(values)
-    ticks = {"dtick": 1 if ratio > 300 else "D2", "minorloglabels": "complete"}
-    return axis(title, type="log", tickformat=",~r", **(ticks if ratio > 4 else {}))
+    """With few enough ticks for a phone: at the ends, at 1, 2 and 5, or at powers of ten."""
+    low, high = min(values), max(values)
+    ticks: Drawing = {"dtick": 1 if high > 100 * low else "D2", "minorloglabels": "complete"}
+    if high < 5 * low:
+        ticks = {"tickvals": [float(f"{end:.3g}") for end in (low, high)]}
+    return axis(title, type="log", tickformat=",~r", **ticks)
 
 
-def named_axis(names: Sequence[str], downward: bool = True, **options: Any) -> Drawing:
+def named_axis(
+    names: Sequence[str], downward: bool = True, longest: int = LONGEST_TICK, **options: Any
+) -> Drawing:
     """Names at 0, 1, 2 and so on, so that two which look alike, or like numbers, stay apart."""
     return {
         "tickvals": list(range(len(names))),
-        "ticktext": [literal(name, LONGEST_TICK) for name in names],
+        "ticktext": [literal(name, longest) for name in names],
         "range": [len(names) - 0.5, -0.5] if downward else [-0.5, len(names) - 0.5],
         "showgrid": False,
         "fixedrange": True,

@@ -8,6 +8,7 @@ from ateam.results.portrait import shortened
 from ateam.results.summary import shown
 
 MOST_NAMES, LONGEST_NAME = 60, 48
+PLUS_MINUS = "\N{NO-BREAK SPACE}±\N{NO-BREAK SPACE}"
 
 
 def metric_name(metric: str) -> str:
@@ -21,7 +22,7 @@ def in_percent(metric: str) -> bool:
 def gap(difference: float, metric: str, margin: float | None = None) -> str:
     """The size of a difference between two scores, such as "1.2 ± 0.8 points"."""
     sizes = [abs(difference)] if margin is None else [abs(difference), margin]
-    numbers = " ± ".join(shown(size, metric).removesuffix("%") for size in sizes)
+    numbers = PLUS_MINUS.join(shown(size, metric).removesuffix("%") for size in sizes)
     return numbers + " points" * in_percent(metric)
 
 

@@ -1,4 +1,4 @@
-"""What a reduction's report shows of the table itself. Its size is bounded, whatever the table's."""
+"""What a reduction's report shows of the table itself. It is small, whatever the table's size."""
 
 import json
 from pathlib import Path
@@ -128,7 +128,13 @@ def _first_cells(source: Source, model: Model) -> tuple[list[str], dict[int, lis
     rows = model.rows[:LISTED_ROWS].tolist()
     columns = source.kept_lists(rows, model.columns[:LISTED_COLUMNS])
     cells = {
-        row: ["" if cell is None else shortened(str(cell), LONGEST_CELL) for cell in cells]
+        row: list(map(_cell_text, cells))
         for row, *cells in zip(rows, *columns.values(), strict=True)
     }
     return [shortened(name, LONGEST_CELL) for name in columns], cells
+
+
+def _cell_text(cell: object) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.8g}"
+    return "" if cell is None else shortened(str(cell), LONGEST_CELL)

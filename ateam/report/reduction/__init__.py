@@ -7,7 +7,8 @@ from ateam.report.page import Page, Section
 from ateam.report.reduction.answer import answer, detail, tiles
 from ateam.report.reduction.classes import class_shares, confusion, recall
 from ateam.report.reduction.frontier import frontier
-from ateam.report.reduction.kept import columns, kept_rows, projection
+from ateam.report.reduction.kept import columns, kept_rows
+from ateam.report.reduction.projection import projection
 from ateam.report.reduction.search import agents, search
 from ateam.results.portrait import Portrait, read_portrait, shortened
 from ateam.results.record import Record, read_record

@@ -2,7 +2,7 @@
 
 from ateam.reduction.estimate import Estimate
 from ateam.report.page import Tile
-from ateam.report.wording import LONGEST_NAME, gap, metric_name, share
+from ateam.report.wording import LONGEST_NAME, PLUS_MINUS, gap, metric_name, share
 from ateam.results.portrait import shortened
 from ateam.results.record import Record
 from ateam.results.summary import count, shown
@@ -72,12 +72,13 @@ def _with_margin(estimate: Estimate) -> str:
     score = shown(estimate.reduced, estimate.metric)
     if estimate.margin is None:
         return score
-    return f"{score.removesuffix('%')} ± {shown(estimate.margin, estimate.metric)}"
+    return score.removesuffix("%") + PLUS_MINUS + shown(estimate.margin, estimate.metric)
 
 
 def _against_full(estimate: Estimate) -> str:
     difference, margin = estimate.reduced - estimate.full, estimate.difference_margin
     size = gap(difference, estimate.metric, margin)
     if margin is not None and abs(difference) <= margin:
-        return f"with no measurable change from the full table ({'-' if difference < 0 else '+'}{size})"
-    return f"{size} {'below' if difference < 0 else 'above'} the full table"
+        sign = "\N{MINUS SIGN}" if difference < 0 else "+"
+        return f"with no measurable change from the full table ({sign}{size})"
+    return f"which is {size} {'below' if difference < 0 else 'above'} the full table"

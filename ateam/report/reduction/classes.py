@@ -6,12 +6,23 @@ import numpy as np
 
 from ateam.arrays import Floats
 from ateam.reduction.estimate import Estimate
-from ateam.report.drawing import BLUE, GREY, axis, bars, drawing, literal, named_axis
-from ateam.report.page import Section
+from ateam.report.drawing import (
+    BLUE,
+    GREY,
+    LONGEST_TICK,
+    Drawing,
+    axis,
+    bars,
+    drawing,
+    literal,
+    named_axis,
+)
+from ateam.report.page import Grid, Section
+from ateam.results.portrait import shortened
 
-MOST_CLASSES = 26
+MOST_CLASSES, CHOSEN_CLASSES = 26, 15
 """Of more classes, each plot shows those that matter most to it."""
-MOST_NUMBERED = 10
+MOST_NUMBERED, MOST_COUNTED = 10, 7
 
 
 def class_shares(classes: Sequence[str], before: Sequence[int], after: Sequence[int]) -> Section:
@@ -25,7 +36,11 @@ def class_shares(classes: Sequence[str], before: Sequence[int], after: Sequence[
         "Kept rows need not mirror the table: a class with a simple shape needs few."
         + _part_shown(shown, classes, "largest")
     )
-    return Section("classes", "Class shares, before and after", caption, figure)
+    counts = [
+        [shortened(classes[at], LONGEST_TICK), f"{before[at]:,}", f"{after[at]:,}"] for at in shown
+    ]
+    grid = Grid(["class", "rows", "kept"], counts) if len(classes) <= MOST_COUNTED else None
+    return Section("classes", "Class shares, before and after", caption, figure, grid=grid)
 
 
 def recall(classes: Sequence[str], estimate: Estimate) -> Section:
@@ -70,13 +85,18 @@ def confusion(classes: Sequence[str], counts: list[list[float]]) -> Section:
     }
     if len(shown) <= MOST_NUMBERED:
         heatmap |= {"text": rows, "texttemplate": "%{text:,}"}
-    longest = min(max(map(len, names)), 22)
+    longest = min(max(map(len, names)), 16)
+    ticks: Drawing = {
+        "longest": longest,
+        "ticks": "",
+        "tickfont": {"size": 12 if len(shown) <= MOST_NUMBERED else 10},
+    }
     upright = longest * len(names) > 30
     figure = drawing(
         [heatmap],
         max(130 + 20 * len(shown), 250) + 7 * longest * upright,
-        xaxis=named_axis(names, False, tickangle=-90 * upright, **axis("answer")),
-        yaxis=named_axis(names, **axis("true class")),
+        xaxis=named_axis(names, False, tickangle=-90 * upright, **ticks, **axis("answer")),
+        yaxis=named_axis(names, **ticks, **axis("true class")),
     )
     caption = (
         "The reduced table's answers for unseen rows, shaded by their share of the true class."
@@ -94,7 +114,7 @@ def _highest(priorities: Floats) -> list[int]:
     """All classes in their own order or, of too many, the first by priority."""
     if len(priorities) <= MOST_CLASSES:
         return list(range(len(priorities)))
-    return [int(at) for at in np.argsort(-priorities, kind="stable")[: MOST_CLASSES * 3 // 4]]
+    return [int(at) for at in np.argsort(-priorities, kind="stable")[:CHOSEN_CLASSES]]
 
 
 def _part_shown(shown: Sequence[int], classes: Sequence[str], which: str) -> str:

@@ -1,77 +1,11 @@
-"""The kept rows and columns, among the others."""
+"""The kept columns among the others, and the kept rows themselves."""
 
-from collections import Counter
-
-import numpy as np
-
-from ateam.report.drawing import (
-    BLUE,
-    COLOURS,
-    GREY,
-    INK,
-    LONGEST_TICK,
-    RED,
-    Drawing,
-    axis,
-    bars,
-    drawing,
-    literal,
-    scatter,
-)
+from ateam.report.drawing import BLUE, GREY, LONGEST_TICK, bars, scatter
 from ateam.report.page import Grid, Section
 from ateam.report.wording import listed
-from ateam.results.portrait import LISTED_COLUMNS, Portrait, Spot, shortened
+from ateam.results.portrait import LISTED_COLUMNS, Portrait, shortened
 from ateam.results.record import Record
 from ateam.results.summary import count
-
-JITTER = 0.025
-
-
-def projection(record: Record, portrait: Portrait) -> Section:
-    spots, jittered = _parted(portrait.spots)
-    commonest = np.argsort(-np.array(record.class_counts), kind="stable")[: len(COLOURS)]
-    colours = dict(zip(sorted(commonest.tolist()), COLOURS, strict=False))
-    # Long labels would fill the file, as each point repeats its own.
-    labels = {spot.label: literal(record.classes[spot.label], LONGEST_TICK) for spot in spots}
-
-    def trace(name: str, some: list[Spot], **marker: object) -> Drawing:
-        hover = [
-            f"row {spot.row}{', kept' * spot.kept}{', suspect' * spot.suspect}: {labels[spot.label]}"
-            for spot in some
-        ]
-        return scatter(name, (s.x for s in some), (s.y for s in some), hover, marker=marker)
-
-    faint = {"size": 6 if len(spots) < 1000 else 4, "opacity": 0.5}
-    others = [spot for spot in spots if spot.label not in colours]
-    traces = [trace("other classes", others, color=GREY, **faint) | {"legendrank": 1001}]
-    for label, colour in colours.items():
-        own = [spot for spot in spots if spot.label == label]
-        traces.append(
-            trace(literal(record.classes[label], LONGEST_TICK), own, color=colour, **faint)
-        )
-    suspects, kept = [s for s in spots if s.suspect], [s for s in spots if s.kept]
-    ring = {"symbol": "circle-open", "size": faint["size"] + 4, "color": RED}
-    traces.append(trace("suspect row", suspects, **ring) | {"legendrank": 1003})
-    if len(kept) < len(spots):
-        outlined = {
-            "symbol": "diamond",
-            "size": 14 if len(kept) < 40 else 9 if len(kept) < 200 else 6,
-            "line": {"color": INK, "width": 1.5 if len(kept) < 200 else 0.7},
-        }
-        fills = [colours.get(spot.label, GREY) for spot in kept]
-        traces.append(trace("kept row", kept, color=fills, **outlined) | {"legendrank": 1002})
-    across, upward = (
-        axis(f"component {number} ({part:.0%} of the variance)", showticklabels=False)
-        for number, part in enumerate(portrait.explained, 1)
-    )
-    figure = drawing(
-        [each for each in traces if each["x"]],
-        xaxis=across,
-        yaxis=upward,
-        legend={"itemsizing": "constant"},
-    )
-    caption = _projection_caption(record, len(spots), len(kept), len(suspects), jittered)
-    return Section("projection", "Where the kept rows lie", caption, figure)
 
 
 def columns(record: Record, portrait: Portrait | None) -> Section:
@@ -117,31 +51,3 @@ def kept_rows(record: Record, portrait: Portrait) -> Section:
         ["row", *portrait.header], [[str(row), *cells] for row, cells in portrait.cells.items()]
     )
     return Section("rows", "The kept rows", caption, grid=grid, wide=True)
-
-
-def _parted(spots: list[Spot]) -> tuple[list[Spot], bool]:
-    """The spots, shaken apart if many coincide, as they do in a few columns of categories."""
-    flat = len({spot.y for spot in spots}) == 1
-    if not flat and len(Counter((spot.x, spot.y) for spot in spots)) > 0.7 * len(spots):
-        return spots, False
-    shifts = np.random.default_rng(0).normal(0, JITTER, (len(spots), 2)).tolist()
-    return [
-        spot._replace(x=round(spot.x + across, 3), y=round(spot.y + upward, 3))
-        for spot, (across, upward) in zip(spots, shifts, strict=True)
-    ], True
-
-
-def _projection_caption(
-    record: Record, spots: int, kept: int, suspects: int, jittered: bool
-) -> str:
-    rows = f"A sample of {spots:,} rows" if spots < sum(record.class_counts) else "All rows"
-    sentences = [
-        f"{rows}, on the two principal components of the kept columns"
-        + ", shaken a little to part equal rows" * jittered
-        + ".",
-        "Every one of them is kept." * (kept == spots),
-        f"{kept:,} of the {len(record.rows):,} kept rows are drawn."
-        * (kept < min(spots, len(record.rows))),
-        f"A suspect row ({suspects:,} here) has a label that its nearest rows hardly support.",
-    ]
-    return " ".join(filter(None, sentences))

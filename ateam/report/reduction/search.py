@@ -84,6 +84,7 @@ def agents(team: Mapping[str, Contribution]) -> Section | None:
         "selection that it was given. Agents that pay off get more jobs."
     )
     figure = bars(names, series, (GREY, BLUE), "jobs", ",")
+    figure["layout"]["xaxis"]["nticks"] = min(max(series["jobs"]) + 1, 6)  # no half jobs
     return Section("agents", "What each agent did", caption, figure)
 
 
