@@ -1,0 +1,49 @@
+"""Every classifier preset at a tenth of the rows, beside random rows and the full table.
+
+Accuracy is that of `ReducedClassifier(preset, max_rows=0.1)` on held-out folds, with defaults
+otherwise. Random rows fill the limit, so they are never fewer than the searched ones; they keep
+the classes' shares and all columns, and five draws are averaged. Times are CPU seconds for one
+fit. The quick form tries three presets.
+"""
+
+from importlib.util import find_spec
+
+from ateam.classifiers import PRESETS
+from experiments.benchmarks.common import SMALL, show, verdict
+from experiments.benchmarks.trees import HEADER, cross_validate, mean
+
+SLOWEST = 20
+"""Times the tree's run on 5,000 rows."""
+CENTRES_GAIN = 2
+
+
+def run(quick: bool) -> None:
+    names = [name for name in PRESETS if name != "xgboost" or find_spec("xgboost")]
+    names = ["tree", "naive-bayes", "rbf"] if quick else names
+    n_small, n_large = (2, 1) if quick else (5, 2)
+    small = {name: cross_validate(name, "credit", n_small) for name in names}
+    large = {name: cross_validate(name, "waveform", n_large) for name in names}
+    for title, results in {
+        f"credit (690 rows), {n_small} of ten folds": small,
+        f"waveform (5,000 rows), {n_large} of ten folds": large,
+    }.items():
+        show(title, ["preset", *HEADER], [(name, *each) for name, each in results.items()])
+
+    def verdicts(name: str) -> tuple[str, float, str, float, str]:
+        both, times = mean([small[name], large[name]]), large[name].seconds / large["tree"].seconds
+        gain = both.searched - both.random
+        return name, gain, verdict(gain >= 0), times, verdict(times <= SLOWEST)
+
+    show(
+        f"At or above random rows on average, in at most {SLOWEST} times the tree's time",
+        ["preset", "points over random rows", "target", "times the tree's on waveform", "target"],
+        map(verdicts, names),
+    )
+    centres = {name: cross_validate("rbf", name, 1 if quick else None) for name in SMALL}
+    overall = mean(centres.values())
+    met = verdict(overall.searched >= overall.random + CENTRES_GAIN)
+    show(
+        f"rbf: searched centres {CENTRES_GAIN} points above random ones",
+        ["set", *HEADER, "target"],
+        [*((name, *each, "") for name, each in centres.items()), ("mean", *overall, met)],
+    )
