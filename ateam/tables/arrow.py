@@ -11,6 +11,7 @@ from ateam.arrays import Floats
 from ateam.tables.labels import Labels, labels_from_texts, labels_from_vector
 from ateam.tables.raw import RawTable
 from ateam.tables.texts import GAP_WORDS, Cells, Texts, text_of
+from ateam.tables.threads import for_each
 
 _GAPS = pa.array(sorted(GAP_WORDS))
 
@@ -33,10 +34,12 @@ class ArrowTable(RawTable):
         return values
 
     def fill(self, values: Floats, columns: dict[int, int]) -> None:
-        for index, at in columns.items():
-            parts = self.columns[at].cast(pa.float64(), safe=False).chunks
+        def put(index: int) -> None:
+            parts = self.columns[columns[index]].cast(pa.float64(), safe=False).chunks
             arrays = [part.to_numpy(zero_copy_only=False) for part in parts]
             np.concatenate([np.empty(0), *arrays], out=values[:, index])
+
+        for_each(put, columns, self.n_rows)
 
     def cells(self, column: int, decimal: str = ".") -> Cells:
         cells = self.columns[column]

@@ -1,5 +1,7 @@
 """Reading a raw table's columns as values, and finding those that teach nothing."""
 
+from itertools import chain
+
 import numpy as np
 
 from ateam.arrays import Floats, Ints
@@ -8,6 +10,7 @@ from ateam.tables.kinds import Interpreted, as_categories, as_quantities
 from ateam.tables.raw import RawTable
 from ateam.tables.table import LARGEST_VALUE, Column
 from ateam.tables.texts import GAP_WORDS, Cells, Texts, as_texts
+from ateam.tables.threads import for_each
 
 
 def clip(values: Floats) -> None:
@@ -24,8 +27,7 @@ class ColumnReader:
         self, raw: RawTable, rows: Ints | None, wanted: dict[int, Column], categorical: set[int]
     ) -> None:
         self.raw, self.rows, self.sources = raw, rows, list(wanted)
-        self.columns = list(wanted.values())
-        self.notices: list[str] = []
+        self.columns, self.categorical = list(wanted.values()), categorical
         self.useless: dict[int, str] = {}
         """The reasons, by position in the raw table."""
         is_plain = [raw.plain[at] and at not in categorical for at in wanted]
@@ -36,12 +38,8 @@ class ColumnReader:
             raw.fill(self.values, {index: at for index, at in enumerate(wanted) if is_plain[index]})
         if rows is not None:
             self.values = self.values[rows]
-        for index, at in enumerate(wanted):
-            if at in categorical:
-                texts = self._labelled(raw.texts(at))
-                self._put(index, as_categories(texts, self.columns[index]))
-            elif not is_plain[index]:
-                self._interpret(index)
+        others = [index for index, plain in enumerate(is_plain) if not plain]
+        self.notices = [*chain(*for_each(self._interpret, others, raw.n_rows))]
         self._find_useless()
 
     def take_values(self, indices: list[int]) -> Floats:
@@ -59,22 +57,27 @@ class ColumnReader:
 
     def _put(self, index: int, read: Interpreted) -> None:
         self.columns[index], self.values[:, index] = read.column, read.values
-        self.notices.extend(read.notices)
 
-    def _interpret(self, index: int) -> None:
-        column = self.columns[index]
-        cells = self._labelled(self.raw.cells(self.sources[index]))
+    def _interpret(self, index: int) -> tuple[str, ...]:
+        """Read a column that is not plain numbers, and give the notices about it."""
+        column, at = self.columns[index], self.sources[index]
+        if at in self.categorical:
+            self._put(index, as_categories(self._labelled(self.raw.texts(at)), column))
+            return ()
+        cells = self._labelled(self.raw.cells(at))
         if read := as_quantities(cells, column, self.raw.decimal):
             self._put(index, read)
-        elif not column.required and (why := _why_no_categories(as_texts(cells), column.name)):
-            self.useless[self.sources[index]] = why
+            return read.notices
+        if not column.required and (why := _why_no_categories(as_texts(cells), column.name)):
+            self.useless[at] = why
             self.values[:, index] = np.nan
         else:
             self._put(index, as_categories(cells, column))
+        return ()
 
     def _find_useless(self) -> None:
         values = self.values
-        lowest, highest = np.fmin.reduce(values), np.fmax.reduce(values)
+        lowest, highest = for_each(lambda end: end.reduce(values), (np.fmin, np.fmax), len(values))
         if (np.fmax(-lowest, highest) > LARGEST_VALUE).any():
             clip(values)
         for index in np.flatnonzero(~(lowest < highest)).tolist():

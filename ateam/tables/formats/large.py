@@ -1,7 +1,9 @@
 """The quick way through a large text file whose rows all have the same number of cells."""
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,8 +16,10 @@ from ateam.tables.arrow import ArrowTable
 from ateam.tables.formats.layout import Layout, Row, data_rows, used_columns
 from ateam.tables.labels import Labels, labels_from_texts
 from ateam.tables.texts import GAP_WORDS, PLAIN_NUMBER, Texts
+from ateam.tables.threads import for_each
 
 _TAIL_ROWS = 10
+_LINE_END = re.compile(rb"[\r\n]+")
 _WORDS = pa.dictionary(pa.int32(), pa.string())
 
 
@@ -30,17 +34,31 @@ class _Body:
     def parse(self, types: Mapping[int, pa.DataType]) -> pa.Table:
         """These columns, as these types."""
         names = [str(at) for at in range(self.layout.width)]
-        return pyarrow.csv.read_csv(
-            pa.py_buffer(self.data),
-            pyarrow.csv.ReadOptions(column_names=names, block_size=max(2**20, 2**13 * len(names))),
-            pyarrow.csv.ParseOptions(delimiter=self.separator),
-            pyarrow.csv.ConvertOptions(
+        size = max(2**20, 2**13 * len(names))
+        parse = partial(
+            pyarrow.csv.read_csv,
+            read_options=pyarrow.csv.ReadOptions(
+                use_threads=False, column_names=names, block_size=2 * size
+            ),
+            parse_options=pyarrow.csv.ParseOptions(delimiter=self.separator),
+            convert_options=pyarrow.csv.ConvertOptions(
                 column_types={str(at): kind for at, kind in types.items()},
                 include_columns=[str(at) for at in types],
+                check_utf8=False,  # it is quicker to check each distinct text once
                 null_values=sorted(GAP_WORDS),
                 decimal_point=self.layout.decimal or ".",
             ),
         )
+        return pa.concat_tables(for_each(parse, self._pieces(size), size))
+
+    def _pieces(self, size: int) -> Iterator[pa.Buffer]:
+        """Whole lines. Arrow's own threads would follow OMP_NUM_THREADS, which is often 1."""
+        start = 0
+        while start < len(self.data):
+            found = _LINE_END.search(self.data, start + size)
+            end = found.end() if found else len(self.data)
+            yield pa.py_buffer(self.data[start:end])
+            start = end
 
 
 class LargeTable(ArrowTable):
@@ -89,19 +107,15 @@ def read_regular(
     for types in (likely, [pa.string()] * layout.width):
         try:
             cells = body.parse(dict(enumerate(types)))
+            texts = [column for column in cells.columns if column.type != pa.float64()]
+            has_breaks = any(_where(column, _has_line_break).any() for column in texts)
         except pa.ArrowInvalid:
             continue
-        # A line break in a cell may be a stray quotation mark that swallowed rows.
-        texts = [column for column in cells.columns if column.type != pa.float64()]
-        if any(
-            _where(column, lambda words: pc.match_substring(words, "\n")).any() for column in texts
-        ):
-            return None
-        break
-    else:
-        return None
-    used = used_columns(layout, lambda at: _where(cells[at], _is_blank).all(), known)
-    return LargeTable(body, cells, used)
+        if has_breaks:  # which may be a stray quotation mark that swallowed rows
+            break
+        used = used_columns(layout, partial(_is_empty, cells), known)
+        return LargeTable(body, cells, used)
+    return None
 
 
 def _likely_type(cells: Sequence[str], decimal: str | None) -> pa.DataType:
@@ -109,6 +123,15 @@ def _likely_type(cells: Sequence[str], decimal: str | None) -> pa.DataType:
     if decimal == ",":
         filled = [cell.translate(str.maketrans(",.", ".,")) for cell in filled]
     return pa.float64() if filled and all(map(PLAIN_NUMBER.fullmatch, filled)) else _WORDS
+
+
+def _has_line_break(words: pa.Array) -> pa.Array:
+    words.validate(full=True)  # as UTF-8
+    return pc.match_substring(words, "\n")
+
+
+def _is_empty(cells: pa.Table, column: int) -> bool:
+    return bool(_where(cells[column], _is_blank).all())
 
 
 def _is_blank(words: pa.Array) -> pa.Array:
