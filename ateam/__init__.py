@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from ateam.results.loading import load
     from ateam.results.result import Result
     from ateam.results.running import reduce
+    from ateam.sites.running import reduce_sites
     from ateam.studies.running import run_experiment
     from ateam.studies.study import read_study
     from ateam.team.jobs import AgentError
@@ -52,6 +53,7 @@ _HOMES = {
     "load": "results.loading",
     "read_study": "studies.study",
     "reduce": "results.running",
+    "reduce_sites": "sites.running",
     "run_experiment": "studies.running",
 }
 __all__ = [
@@ -77,6 +79,7 @@ __all__ = [
     "load",
     "read_study",
     "reduce",
+    "reduce_sites",
     "run_experiment",
 ]
 

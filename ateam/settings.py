@@ -20,13 +20,13 @@ def count_of(limit: float, total: int) -> int:
     return min(total, max(1, int(limit if limit >= 1 else limit * total + 1e-9)))
 
 
-def _listed(names: Any) -> Any:
+def listed(names: Any) -> Any:
     return (names,) if isinstance(names, str | int) else names
 
 
 Limit = Annotated[int | float, Field(gt=0, lt=2**53), AfterValidator(_count_or_share)]
 ColumnName = str | int
-ColumnNames = Annotated[tuple[ColumnName, ...], BeforeValidator(_listed)]
+ColumnNames = Annotated[tuple[ColumnName, ...], BeforeValidator(listed)]
 Effort = Literal["fast", "normal", "thorough"]
 Scaling = Literal["min-max", "standard", "quantile", "as-given"]
 Spec = Any

@@ -9,6 +9,7 @@ COMMANDS = {
     "inspect": "show how a file is read",
     "outliers": "rank the rows that look mislabelled or anomalous",
     "run": "run an experiment: data sets x methods x folds",
+    "sites": "reduce each site's table where it lies, then combine them",
     "schema": "print the JSON Schema of a YAML file, for editors",
     "report": "write a result's report.html again",
     "list": "show the agents, classifiers and other parts, with their settings",

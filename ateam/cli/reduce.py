@@ -20,16 +20,19 @@ def add_arguments(parser: ArgumentParser) -> None:
     flags.add_config(parser)
     flags.add_json(parser)
     flags.add_verbosity(parser)
+    add_all_settings(parser, Settings)
+
+
+def add_all_settings(parser: ArgumentParser, model: type[Settings]) -> None:
     flags.add_settings(parser, Reading, title="reading the table")
-    flags.add_settings(parser, Settings, EVERYDAY, "reducing it")
+    flags.add_settings(parser, model, EVERYDAY, "reducing it")
     others = [
         name for name in Settings.model_fields if name not in (*Reading.model_fields, *EVERYDAY)
     ]
-    flags.add_settings(parser, Settings, others, "the search in detail")
+    flags.add_settings(parser, model, others, "the search in detail")
 
 
 def execute(options: Namespace) -> None:
-    from ateam.results.files import read_json
     from ateam.results.running import reduce
 
     with showing_progress(options) as meter:
@@ -42,6 +45,12 @@ def execute(options: Namespace) -> None:
             progress=meter,
             **flags.given_settings(options, Settings),
         )
+    say_result(result, options)
+
+
+def say_result(result: object, options: Namespace) -> None:
+    from ateam.results.files import read_json
+
     saved = read_json(options.out.expanduser())
     if options.json:
         say_json(saved)

@@ -108,8 +108,8 @@ def estimate(
         kept_rows=kept_rows,
         kept_columns=kept_columns,
         full_sampled=any(fold.full_sampled for fold in done),
-        confusion=_confusion(reduced, n_classes).tolist(),
-        full_confusion=_confusion(full, n_classes).tolist(),
+        confusion=confusion_of(reduced, n_classes).tolist(),
+        full_confusion=confusion_of(full, n_classes).tolist(),
     )
 
 
@@ -139,7 +139,7 @@ def _mark_fold(model: Model, inner: Training, crew: Crew, outer: Training, split
     return _Fold(marks(model), baseline(affordable), random, shape, sampled)
 
 
-def _confusion(marks: Marks, n_classes: int) -> Floats:
+def confusion_of(marks: Marks, n_classes: int) -> Floats:
     cells = np.bincount(marks.labels * n_classes + marks.answers, marks.weights, n_classes**2)
     return np.round(cells.reshape(n_classes, n_classes), 1)
 

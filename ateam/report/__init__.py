@@ -14,7 +14,10 @@ if TYPE_CHECKING:
 
 __all__ = ["plots", "write_report"]
 
-_PAGES = {"reduction": "ateam.report.reduction:read_page"}
+_PAGES = {
+    "reduction": "ateam.report.reduction:read_page",
+    "sites": "ateam.report.sites:read_page",
+}
 """For each `kind` of result, the function from its folder to its Page."""
 
 

@@ -10,7 +10,10 @@ from ateam.results.files import RECORD, read_json, reading
 from ateam.results.models import Shelf
 from ateam.settings import Spec
 
-READERS = {"reduction": "ateam.results.result:read_result"}
+READERS = {
+    "reduction": "ateam.results.result:read_result",
+    "sites": "ateam.sites.result:read_result",
+}
 """For each `kind` of result that predicts, the function from its Shelf to its Predictor."""
 
 

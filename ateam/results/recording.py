@@ -48,8 +48,8 @@ class Origin:
             settings=settings_as_json(self.training.settings),
             history=History(
                 agent=[step.agent for step in steps],
-                cost=[_finite(step.cost) for step in steps],
-                best_cost=[_finite(step.best_cost) for step in steps],
+                cost=[finite(step.cost) for step in steps],
+                best_cost=[finite(step.best_cost) for step in steps],
                 work=[int(step.work) for step in steps],
                 improved=[bool(step.improved) for step in steps],
             ),
@@ -67,7 +67,7 @@ class Origin:
             "dropped_columns": [each.name for each in table.columns if each.name not in names],
             "kept_class_counts": np.bincount(kept.labels, minlength=len(kept.classes)).tolist(),
             "scaling": model.encoding.scaling,
-            "search_score": _finite(search_score(model, self.training, self.crew)),
+            "search_score": finite(search_score(model, self.training, self.crew)),
         }
 
     def _advice(self, estimate: Estimate | None) -> Iterator[str]:
@@ -93,5 +93,5 @@ class Origin:
         }
 
 
-def _finite(value: float) -> float | None:
+def finite(value: float) -> float | None:
     return float(value) if isfinite(value) else None

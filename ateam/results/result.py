@@ -108,7 +108,7 @@ class Result(Predictor):
             frame = source.frame.iloc[self.rows, self.column_positions].copy()
         else:
             cells = zip(kept.columns, kept.values.T, strict=True)
-            decoded = {column.name: _decoded(column, values) for column, values in cells}
+            decoded = {column.name: decoded_cells(column, values) for column, values in cells}
             frame = pd.DataFrame(decoded, index=self.rows)
         frame[self.layout.target] = kept.classes[kept.labels]
         return frame
@@ -210,7 +210,7 @@ def read_result(shelf: Shelf) -> Result:
     return Result(record, *shelf.read_model(), cells, read_portrait(shelf.folder))
 
 
-def _decoded(column: Column, values: Floats) -> Any:
+def decoded_cells(column: Column, values: Floats) -> Any:
     import pandas as pd
 
     if column.kind == "category":

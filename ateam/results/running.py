@@ -52,7 +52,7 @@ def reduce(
     groups = None
     if not isinstance(settings.get("groups"), str | int | None):
         groups = settings.pop("groups")
-    chosen = read_config(config, Settings, _by_our_names(settings))
+    chosen = read_config(config, Settings, by_our_names(settings))
     is_named = isinstance(X, str | PathLike)
     if is_named and not (y is None and groups is None):
         raise InputError("A file's labels and groups are columns: name them as target and groups.")
@@ -70,7 +70,7 @@ def reduce(
         return run.saved_in(folder) if folder else run.carry_out()
 
 
-def _by_our_names(settings: dict[str, Any]) -> dict[str, Any]:
+def by_our_names(settings: dict[str, Any]) -> dict[str, Any]:
     """scikit-learn's two names, which the estimators use, are understood here too."""
     for theirs, ours in (("random_state", "seed"), ("n_jobs", "workers")):
         if theirs in settings and ours not in settings:

@@ -51,15 +51,19 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
+def listed_names(names: list[str]) -> str:
+    more = f" and {len(names) - MOST_NAMES:,} more" if len(names) > MOST_NAMES else ""
+    return ", ".join(names[:MOST_NAMES]) + more
+
+
 def _kept(record: Record) -> list[str]:
     table, rows, columns = record.table, len(record.rows), record.columns
     share = 100 * rows * len(columns) / (table.rows * table.columns)
-    more = f" and {len(columns) - MOST_NAMES:,} more" if len(columns) > MOST_NAMES else ""
     return [
         f"{'Kept' if record.finished else 'Unfinished: the best so far keeps'} {rows:,} of "
         f"{count(table.rows, 'row')} and {len(columns):,} of {count(table.columns, 'column')} "
         f"({float(f'{share:.2g}'):g}% of the cells).",
-        f"Columns: {', '.join(columns[:MOST_NAMES])}{more}",
+        f"Columns: {listed_names(columns)}",
         f"Target: {table.target} ({table.classes:,} classes)",
     ]
 

@@ -42,11 +42,17 @@ def understand_given(
         if reading.target is None:
             raise InputError("Reducing requires y to be passed, but the target y is None.")
         return understand_with_target(raw, reading, group_names)
+    target = name_for_labels(raw, y, reading)
+    return understand(raw, labels_from_vector(y), target, reading, None, group_names), None
+
+
+def name_for_labels(raw: RawTable, y: Any, reading: Reading) -> str:
+    """The target's name, when its labels come apart from the table."""
     name = getattr(y, "name", None)
     target = str(reading.target or (name if isinstance(name, str) and name else "class"))
     while target in raw.names:
         target += "_"
-    return understand(raw, labels_from_vector(y), target, reading, None, group_names), None
+    return target
 
 
 def values_for(X: Any, columns: Sequence[Column], names: Sequence[str], named: bool) -> Floats:

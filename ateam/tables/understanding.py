@@ -64,12 +64,15 @@ def understand_with_target(
 ) -> tuple[Understood, int]:
     """Understand a table that holds its own target. Also gives the target's position."""
     _check_size(raw, n_columns=len(raw.names) - 1)
-    if reading.target is not None:
-        target = raw.find(reading.target)
-    else:
-        target = raw.declared_target % len(raw.names)
+    target = target_position(raw, reading)
     understood = understand(raw, raw.labels(target), raw.names[target], reading, target, groups)
     return understood, target
+
+
+def target_position(raw: RawTable, reading: Reading) -> int:
+    if reading.target is not None:
+        return raw.find(reading.target)
+    return raw.declared_target % len(raw.names)
 
 
 def understand(
@@ -117,8 +120,8 @@ def understand(
     usable = [index for index, at in enumerate(columns) if at not in aside]
     if not usable:
         raise InputError(
-            f"No column is left to learn from: {_listed(set_aside)}. Name a column under keep to "
-            "use it all the same."
+            f"No column is left to learn from: {listed_reasons(set_aside)}. Name a column under "
+            "keep to use it all the same."
         )
     table = Table(
         values=reader.take_values(usable),
@@ -133,7 +136,7 @@ def understand(
         notices.append(f"Rows without a label are left out: {raw.n_rows - len(rows):,}.")
     if reader.useless:
         useless = {raw.names[at]: why for at, why in sorted(reader.useless.items())}
-        notices.append(f"Set aside: {_listed(useless)}.")
+        notices.append(f"Set aside: {listed_reasons(useless)}.")
     names = tuple(raw.names[at] for at in others)
     return Understood(
         table, raw.n_rows, names, raw.named, target, set_aside, tuple(notices), reading.encoding
@@ -151,7 +154,7 @@ def _check_size(raw: RawTable, n_columns: int) -> None:
     check_shape(raw.n_rows, n_columns)
 
 
-def _listed(reasons: dict[str, str], most: int = 8) -> str:
+def listed_reasons(reasons: dict[str, str], most: int = 8) -> str:
     shown = ", ".join(f"{name} ({why})" for name, why in list(reasons.items())[:most])
     return shown + (f" and {len(reasons) - most:,} more" if len(reasons) > most else "")
 

@@ -1,0 +1,1 @@
+"""Learning from tables that stay at their sites. Only kept rows, summaries and scores travel."""

@@ -1,0 +1,86 @@
+"""How the sites agree on a scaling and on columns. Only column numbers and scores travel."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ateam.arrays import Floats, Ints
+from ateam.logs import log
+from ateam.reduction.effort import Budget
+from ateam.settings import Scaling
+from ateam.sites.federation import Federation
+from ateam.sites.scoring import total
+from ateam.sites.searching import propose, validate
+
+EXCHANGES = 3
+"""Rounds of search, between which the sites pass on their best columns."""
+MOST_CANDIDATES = 6
+
+
+def agree_on_scaling(sites: Federation) -> Scaling:
+    """The one under which short searches get furthest, over all the sites' rows."""
+    scalings = sites.crew.scalings
+    if len(scalings) == 1 or not sites.searching:
+        return scalings[0]
+    with sites.stage("choosing a scaling", 0.1):
+        replies = sites.search(propose, scalings, sites.crew.budgets.pilot)
+    costs = _say(sites) @ [[proposal.cost for proposal in reply] for reply in replies]
+    return scalings[int(np.argmin(costs))]
+
+
+def agree_on_columns(sites: Federation, scaling: Scaling) -> tuple[Ints, dict[int, Ints]]:
+    """The columns that every site will use, and those that each site voted for."""
+    everything = np.arange(len(sites.columns))
+    if sites.settings.search == "rows" or not sites.searching:
+        return everything, {}
+    rounds = EXCHANGES if sites.settings.columns == "exchange" else 1
+    final = sites.crew.budgets.final
+    budget = final._replace(jobs=-(-final.jobs // (2 * rounds)))
+    ballots: list[Ints] = []
+    for _ in range(rounds):
+        with sites.stage("searching columns", 0.3 / rounds):
+            ballots = _ballots(sites, scaling, budget, _distinct(ballots)[: budget.jobs // 2])
+    candidates = _by_votes(ballots, _say(sites), len(everything), sites.max_columns)
+    with sites.stage("validating columns", 0.25):
+        chosen = _best(sites, scaling, candidates)
+    return chosen, dict(zip(sites.searching, ballots, strict=True))
+
+
+def _say(sites: Federation) -> Floats:
+    return np.asarray(sites.training_counts[sites.searching].sum(axis=1), float)
+
+
+def _ballots(
+    sites: Federation, scaling: Scaling, budget: Budget, offered: list[Ints]
+) -> list[Ints]:
+    return [reply[0].columns for reply in sites.search(propose, [scaling], budget, offered)]
+
+
+def _by_votes(ballots: Sequence[Ints], say: Floats, n_columns: int, most: int) -> list[Ints]:
+    """The columns with at least so many votes, for each number of votes; the fewest first."""
+    votes = np.zeros(n_columns)
+    for columns, weight in zip(ballots, say, strict=True):
+        votes[columns] += weight
+    ranked = np.argsort(-votes, kind="stable")
+    supporters = np.bincount(np.concatenate(ballots), minlength=n_columns)
+    needed = np.linspace(len(ballots), 0, min(len(ballots) + 1, MOST_CANDIDATES)).round()
+    sizes = {min(int(np.count_nonzero(supporters >= least)), most) for least in needed}
+    return [np.sort(ranked[:size]) for size in sorted(sizes - {0})]
+
+
+def _best(sites: Federation, scaling: Scaling, candidates: list[Ints]) -> Ints:
+    if len(candidates) == 1:
+        return candidates[0]
+    replies = sites.search(validate, scaling, candidates)
+    tallies = [
+        [tally for reply in folds for tally in reply] for folds in zip(*replies, strict=True)
+    ]
+    if not tallies[0]:  # no site can spare a row
+        return candidates[len(candidates) // 2]
+    scores = np.nan_to_num([total(each, sites.crew.settings.metric).score for each in tallies])
+    log("columns validated", sizes=[*map(len, candidates)], scores=scores.round(4).tolist())
+    return candidates[int(np.argmax(scores >= scores.max() - (sites.settings.tolerance or 0)))]
+
+
+def _distinct(ballots: list[Ints]) -> list[Ints]:
+    return list({columns.tobytes(): columns for columns in ballots}.values())

@@ -1,0 +1,79 @@
+"""The one way to reach a site. Whatever passes is serialised here, and its bytes are counted."""
+
+import pickle
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+import cloudpickle
+
+from ateam.errors import InputError
+from ateam.team.runtime import Runtime
+
+Reply = TypeVar("Reply")
+
+
+class Site(NamedTuple):
+    name: str
+    source: Any
+    """A file's Path, or a table in memory. Only a task at the site opens it."""
+    resource: str | None = None
+    """The custom resource of the site's Ray node."""
+
+
+class Network:
+    """Each request is a task of its own, which reads the site's table and then lets go of it.
+
+    So a process holds one part at a time, and a task whose process dies can begin again.
+    """
+
+    def __init__(self, sites: Sequence[Site], runtime: Runtime) -> None:
+        self.sites, self._runtime = sites, runtime
+        self.sent = [Counter[str]() for _ in sites]
+        """For each site, the bytes that left it, by what they held."""
+        self.received = [0] * len(sites)
+        self._stamps: dict[int, tuple[int, ...]] = {}
+        for site in sites:
+            runtime.share(site.source)
+
+    @property
+    def waves(self) -> int:
+        """How many sites a worker serves in turn."""
+        return -(-len(self.sites) // self._runtime.workers)
+
+    def ask(
+        self,
+        function: Callable[..., Reply],
+        arguments: Mapping[int, Sequence[Any]],
+        holds: str = "summaries",
+    ) -> list[Reply]:
+        """`function(source, *arguments[site])` at each of these sites."""
+        asked = list(arguments)
+        requests = [
+            (self.sites[at].source, cloudpickle.dumps((function, arguments[at]))) for at in asked
+        ]
+        places = [self.sites[at].resource for at in asked]
+        replies = {}
+        for index, answer in self._runtime.tasks(_serve, requests, places):
+            at = asked[index]
+            if isinstance(answer, InputError):
+                raise InputError(f"{self.sites[at].name}: {answer}") from answer
+            if isinstance(answer, Exception):
+                raise answer
+            self.received[at] += len(requests[index][1])
+            self.sent[at][holds] += len(answer)
+            stamp, replies[at] = pickle.loads(answer)
+            if self._stamps.setdefault(at, stamp) != stamp:
+                raise InputError(f"{self.sites[at].name}: The file changed during the run.")
+        return [replies[at] for at in asked]
+
+
+def _serve(request: tuple[Any, bytes]) -> bytes:
+    source, message = request
+    function, arguments = pickle.loads(message)
+    reply, stamp = function(source, *arguments), ()
+    if isinstance(source, Path):
+        status = source.expanduser().stat()
+        stamp = status.st_size, status.st_mtime_ns
+    return bytes(cloudpickle.dumps((stamp, reply)))

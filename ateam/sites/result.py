@@ -1,0 +1,148 @@
+"""What `ateam.reduce_sites` gives, and `ateam.load` for its folder."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ateam.arrays import Floats
+from ateam.reduction.model import Model
+from ateam.results.files import reading, write_json
+from ateam.results.folder import ResultFolder
+from ateam.results.models import MODEL, Shelf, model_files, write_model
+from ateam.results.predictor import Layout, Predictor
+from ateam.results.reporting import add_report
+from ateam.results.result import decoded_cells
+from ateam.sites.committee import Combiner, Committee, Member
+from ateam.sites.record import SitesEstimate, SitesRecord, Travelled, read_sites_record
+from ateam.sites.spelling import Spellings, covering
+from ateam.sites.summary import summary_text
+from ateam.tables.writing import write_composed_csv
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+REDUCED, COMMITTEE = "reduced.csv", "ateam-sites.json"
+
+
+def files_for(n_models: int) -> list[str]:
+    """What a result writes, besides its record and its report."""
+    return [REDUCED, COMMITTEE, *(file for name in _names(n_models) for file in model_files(name))]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SitesResult(Predictor):
+    """The rows that the sites sent, what that cost, and the classifier made of them."""
+
+    record: SitesRecord
+    models: list[Model]
+    """Of the pooled rows, or one for each site."""
+    combiner: Combiner | None
+    layout: Layout
+    spellings: Spellings
+
+    @property
+    def rows(self) -> dict[str, list[int]]:
+        """For each site, ascending positions among its rows, from 0."""
+        return {site.name: list(site.rows) for site in self.record.sites}
+
+    @property
+    def columns(self) -> list[str]:
+        """The columns that new rows need."""
+        return list(self.record.columns)
+
+    @property
+    def classes(self) -> NDArray[Any]:
+        return self.models[0].kept.classes
+
+    @property
+    def travelled(self) -> Travelled:
+        return self.record.travelled
+
+    @property
+    def estimate(self) -> SitesEstimate | None:
+        """Scores on unseen rows. If there are none, `record.why_no_estimate` says why."""
+        return self.record.estimate
+
+    @property
+    def finished(self) -> bool:
+        return self.record.finished
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        """The kept rows in the agreed spelling, indexed by site and row. Unsent cells are gaps."""
+        import pandas as pd
+
+        frames = []
+        for kept in (model.kept for model in self.models):
+            cells = zip(kept.columns, kept.values.T, strict=True)
+            frame = pd.DataFrame(
+                {column.name: decoded_cells(column, values) for column, values in cells}
+            )
+            frame[self.layout.target] = kept.classes[kept.labels]
+            frames.append(frame.iloc[np.argsort(kept.positions)])
+        index = [(name, row) for name, rows in self.rows.items() for row in rows]
+        whole = pd.concat(frames)[[*self.columns, self.layout.target]]
+        return whole.set_axis(pd.MultiIndex.from_tuples(index, names=["site", "row"]))
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        return self.classes[self.predict_proba(X).argmax(axis=1)]
+
+    def predict_proba(self, X: Any) -> Floats:
+        used = (column for model in self.models for column in model.kept.columns)
+        columns = covering(used, self.spellings)
+        return self._committee.predict_proba(
+            self.layout.values(X, columns), columns, self.spellings
+        )
+
+    def save(self, folder: str | PathLike[str], overwrite: bool = False) -> Path:
+        """Write the folder that `ateam sites` writes, and give its path."""
+        inputs = [site.source for site in self.record.sites]
+        with ResultFolder(folder, files_for(len(self.models)), inputs, overwrite) as opened:
+            return self.publish(opened)
+
+    def publish(self, folder: ResultFolder) -> Path:
+        """`save`, to a folder that is already held."""
+        combiner = self.combiner and [np.asarray(each).tolist() for each in self.combiner]
+        committee = {"models": len(self.models), "combiner": combiner, "spellings": self.spellings}
+        table = self.table
+        with folder.publishing() as staged:
+            table[self.columns] = table[self.columns].convert_dtypes()  # 63, not 63.0
+            write_composed_csv(table, staged / REDUCED)
+            for name, model in zip(_names(len(self.models)), self.models, strict=True):
+                write_model(model, self.layout, staged, name)
+            (staged / COMMITTEE).write_text(json.dumps(committee), encoding="ascii")
+            write_json(staged, self.to_dict())
+            add_report(staged)
+        return folder.path
+
+    def to_dict(self) -> dict[str, Any]:
+        """What result.json holds, but for its list of files."""
+        return self.record.model_dump(mode="json", exclude={"files"})
+
+    def __repr__(self) -> str:
+        return summary_text(self.record)
+
+    @cached_property
+    def _committee(self) -> Committee:
+        return Committee([*map(Member.of, self.models)], self.combiner)
+
+
+def read_result(shelf: Shelf) -> SitesResult:
+    with reading(shelf.folder, COMMITTEE, shelf.checksums) as path:
+        stored, combiner = json.loads(path.read_bytes()), None
+        if stored["combiner"]:
+            weights, bias, logits = stored["combiner"]
+            combiner = Combiner(np.array(weights), np.array(bias), logits)
+        names, spellings = _names(stored["models"]), stored["spellings"]
+    models, layouts = zip(*map(shelf.read_model, names), strict=True)
+    return SitesResult(read_sites_record(shelf.folder), [*models], combiner, layouts[0], spellings)
+
+
+def _names(n_models: int) -> list[str]:
+    return [MODEL] if n_models == 1 else [f"{MODEL}-{site}" for site in range(1, n_models + 1)]

@@ -1,0 +1,72 @@
+"""Scores that can be added up over sites without a row's answer leaving its site."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import isfinite, nan
+from typing import NamedTuple
+
+import numpy as np
+
+from ateam.arrays import Floats
+from ateam.classifiers import Fitted
+from ateam.errors import InputError
+from ateam.metrics import OWN_METRICS, score, score_answers
+from ateam.reduction.estimate import RESAMPLES, confusion_of
+from ateam.reduction.marking import Marks
+from ateam.tables.encoded import EncodedTable
+from ateam.tables.table import Table
+
+
+class Tally(NamedTuple):
+    confusion: Floats
+    """True class x answer."""
+    score: float
+    """NaN if the metric has no value for these rows."""
+
+
+def tally_of(marks: Marks, n_classes: int) -> Tally:
+    return Tally(confusion_of(marks, n_classes), marks.score)
+
+
+def tally(probabilities: Floats, table: Table, metric: str) -> Tally:
+    """How these probabilities score on the table's rows, of which there is at least one."""
+    n_classes = len(table.classes)
+    asked = EncodedTable(np.empty((0, len(table))), np.empty(0, int), table.labels, n_classes, 1, 1)
+    try:
+        value = score(metric, _Answered(probabilities), asked)
+    except InputError:  # such as an area under a curve, where a class is missing
+        value = nan
+    marks = Marks(table.labels, probabilities.argmax(axis=1), np.ones(len(table)), value)
+    return tally_of(marks, n_classes)
+
+
+def total(tallies: Sequence[Tally], metric: str) -> Tally:
+    """All their rows as one. A metric that needs more than answers is averaged over the rows."""
+    confusion = np.sum([each.confusion for each in tallies], axis=0)
+    if metric in OWN_METRICS:
+        return Tally(confusion, _score_of(confusion, metric))
+    scored = [(each.score, each.confusion.sum()) for each in tallies if isfinite(each.score)]
+    scores, sizes = np.transpose(scored or [(nan, 1)])
+    return Tally(confusion, float(np.average(scores, weights=sizes)))
+
+
+def margin_of(confusion: Floats, metric: str) -> float | None:
+    """Half the width of a 95% interval, by the bootstrap over the tested rows."""
+    if metric not in OWN_METRICS:
+        return None
+    rng = np.random.default_rng(0)
+    scores = [_score_of(rng.gamma(confusion), metric) for _ in range(RESAMPLES)]
+    return float(max(1.96 * np.std(scores), 3 / confusion.sum()))
+
+
+def _score_of(confusion: Floats, metric: str) -> float:
+    labels, answers = np.nonzero(confusion)
+    return score_answers(metric, labels, answers, len(confusion), confusion[labels, answers])
+
+
+@dataclass(frozen=True)
+class _Answered(Fitted):
+    probabilities: Floats
+
+    def predict_proba(self, table: EncodedTable) -> Floats:
+        return self.probabilities

@@ -1,0 +1,140 @@
+"""The searches that a site runs on its own rows. What these functions return leaves the site."""
+
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import replace
+from math import isqrt
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ateam.arrays import Ints
+from ateam.baselines import KMedoids, RowMethod
+from ateam.memory.frontier import choose
+from ateam.memory.selection import Selection
+from ateam.reduction.effort import Budget
+from ateam.reduction.ladder import ENOUGH_VALIDATED, INNER_FOLDS
+from ateam.reduction.marking import mark
+from ateam.reduction.model import Model
+from ateam.reduction.reducer import Reducer
+from ateam.reduction.splits import sample, splits
+from ateam.reduction.training import Training
+from ateam.settings import Scaling
+from ateam.sites.part import Brief, Part
+from ateam.sites.scoring import Tally, tally_of
+from ateam.tables.table import Table
+from ateam.team.runtime import open_runtime
+
+
+class Proposal(NamedTuple):
+    cost: float
+    columns: Ints
+
+
+def propose(
+    source: Any,
+    brief: Brief,
+    quota: int | None,
+    scalings: Sequence[Scaling],
+    budget: Budget,
+    offered: Sequence[Ints] = (),
+) -> list[Proposal]:
+    """The best columns under each scaling, of a search that starts from the `offered` ones."""
+    training, crew = Part(source, brief).training(max_rows=quota), brief.crew
+    limit, seconds = _pilot_limit(training), brief.seconds and brief.seconds / len(scalings)
+    rows = sample(training.table.labels, training.all_rows, limit).rows
+    inherited = [Selection(rows, columns) for columns in offered]
+    budget = budget._replace(population=max(budget.population, len(offered)))
+    proposals = []
+    with open_runtime(1) as runtime:
+        for scaling in scalings:
+            problem = training.problem(training.all_rows, scaling, limit, budget.rows)
+            name = f"{brief.name}/{scaling}"
+            (outcome,) = runtime.solve(
+                [crew.short_search(name, problem, budget, inherited, seconds)]
+            )
+            best = outcome.solutions[0]
+            proposals.append(Proposal(best.cost, best.selection.columns))
+    return proposals
+
+
+def validate(
+    source: Any,
+    brief: Brief,
+    quota: int | None,
+    scaling: Scaling,
+    candidates: Sequence[Ints],
+) -> list[list[Tally]]:
+    """For each set of columns, how short searches with it score in the site's inner folds."""
+    assert brief.whole
+    part, crew, budget = Part(source, brief), brief.crew, brief.crew.budgets.validation
+    enough = ENOUGH_VALIDATED * len(part.train) // int(brief.whole.class_counts.sum())
+    tallies: list[list[Tally]] = []
+    with open_runtime(1) as runtime:
+        for columns in candidates:
+            training = part.training(columns, max_rows=quota)
+            folds = splits(training.table, INNER_FOLDS, enough)
+            seconds = brief.seconds and brief.seconds / len(candidates) / max(len(folds), 1)
+            tallies.append([])
+            for number, (train, test) in enumerate(folds):
+                problem = training.problem(train, scaling, _pilot_limit(training), budget.rows)
+                search = crew.short_search(f"{brief.name}/{number}", problem, budget, (), seconds)
+                found = problem.outward(runtime.solve([search])[0].solutions[0].selection)
+                model = Model.of(training, found, scaling, crew.classifier)
+                marks = mark(model, training.table, test, crew.settings.metric)
+                here, n_classes = training.table.classes, len(part.train.classes)
+                marks = marks._replace(labels=here[marks.labels], answers=here[marks.answers])
+                tallies[-1].append(tally_of(marks, n_classes))
+    return tallies
+
+
+def reduce_here(
+    source: Any, brief: Brief, quota: int | None, scaling: Scaling, columns: Ints | None
+) -> Table:
+    """The rows that the team keeps, in these columns or else in those that it chooses."""
+    part, crew = Part(source, brief), copy(brief.crew)
+    crew.scalings = (scaling,)
+    training = part.training(columns, max_rows=quota)
+    if len(training.table.classes) == 1:  # no row can be misclassified, so typical ones go
+        typical = KMedoids(size=_pilot_limit(training))
+        rows = sample(training.table.labels, training.all_rows, crew.budgets.final.rows).rows
+        columns = np.arange(len(part.train.columns)) if columns is None else columns
+        encoded = training.encoded(rows, scaling).take_columns(columns)
+        rows = rows[typical.select_rows(encoded, np.random.default_rng(crew.settings.seed))]
+        return _for_travel(training.table.take(rows).take_columns(columns), part)
+    with open_runtime(1) as runtime:
+        reduction = Reducer(training, crew, runtime, f"{brief.name}/", brief.seconds).run()
+    model = reduction.model
+    if reduction.limit is None:  # the full table did best, but it stays here
+        rungs = [(point, rung) for point, rung in reduction.frontier if point.limit]
+        chosen = choose([point for point, _ in rungs], crew.settings.tolerance)
+        model = next(rung for point, rung in rungs if point is chosen)
+    return _for_travel(model.kept, part)
+
+
+def select_here(source: Any, brief: Brief, scaling: Scaling, method: RowMethod | None) -> Table:
+    """The rows that a rival keeps; without one, all the training rows."""
+    part = Part(source, brief)
+    training = part.training()
+    rows = training.all_rows
+    if method:
+        rng = np.random.default_rng(brief.crew.settings.seed)
+        rows = method.select_rows(training.encoded(rows, scaling), rng)
+    return _for_travel(training.table.take(rows), part)
+
+
+def _pilot_limit(training: Training) -> int:
+    limits = training.limits
+    return limits.max_rows or max(2 * limits.min_rows, isqrt(len(training.table)) // 2)
+
+
+def _for_travel(kept: Table, part: Part) -> Table:
+    """With the agreed classes and columns again, and without the groups."""
+    agreed = {column.position: column for column in part.train.columns}
+    return replace(
+        kept,
+        labels=kept.classes[kept.labels],
+        classes=part.train.classes,
+        columns=tuple(agreed[column.position] for column in kept.columns),
+        groups=None,
+    )

@@ -1,0 +1,60 @@
+"""A result of sites in a few plain lines."""
+
+from collections.abc import Sequence
+
+from ateam.results.summary import count, listed_names, shown
+from ateam.sites.record import SitesRecord, Travelled
+
+_RIVALS = {"all-data": "moving all the data", "meta-learning": "meta-learning"}
+
+
+def summary_text(record: SitesRecord) -> str:
+    table, travelled = record.table, record.travelled
+    head = [
+        f"{travelled.rows:,} of {count(table.rows, 'row')} ({travelled.rows / table.rows:.1%}) "
+        f"travelled from {len(record.sites)} sites, in {len(record.columns):,} of "
+        f"{count(table.columns, 'column')}. {travelled.bytes:,} bytes left the sites.",
+        f"Columns: {listed_names(record.columns)}",
+        f"Target: {table.target} ({table.classes:,} classes)",
+    ]
+    sites = [("site", "rows", "rows sent", "columns", "bytes sent", "together", "alone")] + [
+        (
+            site.name,
+            *(f"{n:,}" for n in (site.table_rows, len(site.rows), len(site.columns))),
+            f"{site.travelled.bytes:,}",
+            *(_score(score, record) for score in (site.score, site.score_alone)),
+        )
+        for site in record.sites
+    ]
+    notes = [f"Note: {notice}" for notice in record.notices]
+    parts = [head, _aligned([row if record.estimate else row[:-2] for row in sites])]
+    return "\n\n".join("\n".join(part) for part in (*parts, _scores(record), notes) if part)
+
+
+def _scores(record: SitesRecord) -> list[str]:
+    if not (estimate := record.estimate):
+        return [f"No estimate: {record.why_no_estimate}."]
+    margin = "" if estimate.margin is None else f" +/- {shown(estimate.margin, record.metric)}"
+    rows = [
+        (f"together ({record.combine})", _score(estimate.reduced, record) + margin),
+        ("each site's table alone", _score(estimate.alone, record)),
+        *(
+            (_RIVALS[name], f"{_score(rival.score, record)} ({_cost(rival.travelled)})")
+            for name, rival in record.comparison.items()
+        ),
+    ]
+    title = f"{record.metric} of {record.classifier} on {estimate.tested_rows:,} held-out rows:"
+    return [f"Estimated {title}", *_aligned(rows)]
+
+
+def _cost(travelled: Travelled) -> str:
+    return f"{count(travelled.rows, 'row')} and {travelled.bytes:,} bytes travelled for it"
+
+
+def _score(score: float | None, record: SitesRecord) -> str:
+    return "-" if score is None else shown(score, record.metric)
+
+
+def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
