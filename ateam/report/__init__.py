@@ -1,11 +1,11 @@
 """`report.html` and its plots, drawn from a result folder's files alone."""
 
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ateam.errors import InputError
-from ateam.plugins import import_object
 from ateam.report.page import Page
 from ateam.results.files import RECORD, REPORT, read_json, reading
 
@@ -14,11 +14,8 @@ if TYPE_CHECKING:
 
 __all__ = ["plots", "write_report"]
 
-_PAGES = {
-    "reduction": "ateam.report.reduction:read_page",
-    "sites": "ateam.report.sites:read_page",
-}
-"""For each `kind` of result, the function from its folder to its Page."""
+_KINDS = ("reduction", "sites", "experiment")
+"""Each has a package here, which is imported only for a result of its kind."""
 
 
 def write_report(folder: str | PathLike[str]) -> Path:
@@ -37,7 +34,7 @@ def plots(folder: str | PathLike[str]) -> "dict[str, Figure]":
 def _page_of(folder: Path) -> Page:
     record = read_json(folder)
     with reading(folder, RECORD):
-        if (kind := record["kind"]) not in _PAGES:
+        if (kind := record["kind"]) not in _KINDS:
             raise InputError(f"{folder} holds a result of the kind {kind!r}, which has no report.")
-        page: Page = import_object(_PAGES[kind])(folder)
+        page: Page = import_module(f"ateam.report.{kind}").read_page(folder)
     return page

@@ -13,7 +13,7 @@ COLOURS = (
     *(BLUE, ORANGE, "#0f9d76", "#c4569c", "#56b4e9"),
     *("#8a5a2b", "#7b5cd6", "#9aa821", "#e4572e", "#17606b"),
 )
-LONGEST_TICK, LONGEST_HOVER = 22, 70
+LONGEST_TICK, LONGEST_METHOD, LONGEST_HOVER = 22, 28, 70
 
 _AXIS = {
     "automargin": True,
@@ -89,32 +89,73 @@ def bars(
     series: Mapping[str, Sequence[float | None]],
     colours: Sequence[str],
     title: str,
-    form: str = ".0%",
+    form: str = "%",
     mode: str = "group",
 ) -> Drawing:
-    """For each name, a level bar of each series. `form` is a format of both Python and plotly."""
+    """For each name, a level bar of each series. `form` is %, or a format of Python and plotly."""
+    spelt, ticks = (".1%", "~%") if form == "%" else (form, form)
     traces = [
         {
             "type": "bar",
             "orientation": "h",
-            "name": literal(label),
+            "name": literal(label, LONGEST_TICK),
             "y": list(range(len(names))),
             "x": list(values),
             "marker": {"color": colour},
             "hoverinfo": "text",
             "hovertext": [
-                f"{literal(name)}<br>{literal(label)}: {value or 0:{form.replace('.0%', '.1%')}}"
+                "" if value is None else f"{literal(name)}<br>{literal(label)}: {value:{spelt}}"
                 for name, value in zip(names, values, strict=True)
             ],
         }
-        for (label, values), colour in zip(series.items(), colours, strict=True)
+        for (label, values), colour in zip(series.items(), colours, strict=False)
     ]
-    each = 20 if mode == "overlay" else 8 + 10 * len(series)
+    each = 8 + 10 * len(series) if mode == "group" else 20
     return drawing(
         traces,
         max(130 + each * len(names), 250),
         barmode=mode,
         bargap=0.3,
-        xaxis=axis(title, tickformat=form.replace(".0%", "~%"), rangemode="tozero"),
+        legend={"traceorder": "normal"},
+        xaxis=axis(title, tickformat=ticks, rangemode="tozero"),
         yaxis=named_axis(names),
+    )
+
+
+def matrix(
+    rows: Sequence[str],
+    columns: Sequence[str],
+    shades: Sequence[Sequence[float]],
+    remarks: Sequence[Sequence[str]],
+    titles: tuple[str, str] = ("", ""),
+) -> Drawing:
+    """Cells shaded from 0 to 1, each with a remark for the pointer. `titles` are of the axes."""
+    heatmap = {
+        "type": "heatmap",
+        "z": shades,
+        "zmin": 0,
+        "zmax": 1,
+        # Steep at first, so that a small share shows.
+        "colorscale": [[0, "#f7f9fc"], [0.1, "#cfdff5"], [1, BLUE]],
+        "showscale": False,
+        "xgap": 1,
+        "ygap": 1,
+        "hoverinfo": "text",
+        "hovertext": [
+            [
+                f"{literal(row, 30)} \N{RIGHTWARDS ARROW} {literal(column, 30)}<br>{remark}"
+                for column, remark in zip(columns, own, strict=True)
+            ]
+            for row, own in zip(rows, remarks, strict=True)
+        ],
+    }
+    longest = min(max(map(len, columns)), 16)
+    upright = longest * len(columns) > 30
+    font = {"size": 12 if len(columns) <= 10 else 10}
+    ticks: Drawing = {"longest": 16, "ticks": "", "tickfont": font}
+    return drawing(
+        [heatmap],
+        max(130 + 20 * len(rows), 250) + 7 * longest * upright,
+        xaxis=named_axis(columns, False, tickangle=-90 * upright, **ticks, **axis(titles[1])),
+        yaxis=named_axis(rows, **ticks, **axis(titles[0])),
     )

@@ -1,10 +1,9 @@
 """Scores and names in words."""
 
-from collections.abc import Sequence
-
-from ateam.report.drawing import Drawing, axis
+from ateam.report.drawing import LONGEST_TICK, Drawing, axis
 from ateam.report.page import Names
 from ateam.results.portrait import shortened
+from ateam.results.record import Shape
 from ateam.results.summary import shown
 
 MOST_NAMES, LONGEST_NAME = 60, 48
@@ -35,6 +34,32 @@ def share(part: float, whole: float) -> str:
     return f"{float(f'{100 * part / whole:.2g}'):f}".rstrip("0").rstrip(".") + "%"
 
 
-def listed(title: str, names: Sequence[str], stressed: bool = False) -> Names:
-    first = [shortened(name, LONGEST_NAME) for name in names[:MOST_NAMES]]
-    return Names(title, first, len(names), stressed)
+def with_margin(score: float, margin: float | None, metric: str) -> str:
+    if margin is None:
+        return shown(score, metric)
+    return shown(score, metric).removesuffix("%") + PLUS_MINUS + shown(margin, metric)
+
+
+def task(classifier: str, table: Shape) -> str:
+    return (
+        f"The classifier is {shortened(classifier, LONGEST_NAME)}, and it predicts "
+        f"“{shortened(table.target, LONGEST_NAME)}” ({table.classes:,} classes)."
+    )
+
+
+def made_by(version: str, seconds: float) -> str:
+    return f"Made by ateam {version} in {seconds:,.1f} seconds. The figures are in result.json."
+
+
+def column_lists(kept: list[str], dropped: list[str], set_aside: dict[str, str]) -> list[Names]:
+    aside = [f"{shortened(name, LONGEST_TICK)}: {why}" for name, why in set_aside.items()]
+    lists = {"Kept": kept, "Dropped": dropped, "Set aside before the search": aside}
+    return [
+        Names(
+            title,
+            [shortened(name, LONGEST_NAME) for name in names[:MOST_NAMES]],
+            len(names),
+            names is kept,
+        )
+        for title, names in lists.items()
+    ]

@@ -4,12 +4,10 @@ import shutil
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ateam.results.files import RECORD, REPORT, WORKSHOP, located, read_json
 from ateam.results.folder import locked
-from ateam.results.portrait import Portrait
-from ateam.results.record import Record
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -20,9 +18,9 @@ def add_report(folder: Path) -> None:
     import_module("ateam.report").write_report(folder)
 
 
-def plot_of(record: Record, portrait: Portrait | None, name: str) -> "Figure":
-    """One of the plots that a reduction's report has."""
-    return import_module("ateam.report.reduction").page_of(record, portrait).plot(name)
+def plot_of(name: str, record: Any, *more: Any) -> "Figure":
+    """One plot of the report of a record, of any kind. `more` is what its page needs besides."""
+    return import_module(f"ateam.report.{record.kind}").page_of(record, *more).plot(name)
 
 
 def renew_report(folder: Path) -> Path:

@@ -151,7 +151,7 @@ class Result(Predictor):
 
     def plot(self, name: str) -> "Figure":
         """One of the report's plots, such as "frontier", as a plotly figure."""
-        return plot_of(self.record, self._portrait, name)
+        return plot_of(name, self.record, self._portrait)
 
     @cached_property
     def _portrait(self) -> Portrait | None:

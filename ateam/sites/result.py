@@ -16,7 +16,7 @@ from ateam.results.files import reading, write_json
 from ateam.results.folder import ResultFolder
 from ateam.results.models import MODEL, Shelf, model_files, write_model
 from ateam.results.predictor import Layout, Predictor
-from ateam.results.reporting import add_report
+from ateam.results.reporting import add_report, plot_of
 from ateam.results.result import decoded_cells
 from ateam.sites.committee import Combiner, Committee, Member
 from ateam.sites.record import SitesEstimate, SitesRecord, Travelled, read_sites_record
@@ -26,6 +26,7 @@ from ateam.tables.writing import write_composed_csv
 
 if TYPE_CHECKING:
     import pandas as pd
+    from plotly.graph_objects import Figure
 
 REDUCED, COMMITTEE = "reduced.csv", "ateam-sites.json"
 
@@ -99,6 +100,10 @@ class SitesResult(Predictor):
         return self._committee.predict_proba(
             self.layout.values(X, columns), columns, self.spellings
         )
+
+    def plot(self, name: str) -> "Figure":
+        """One of the report's plots, such as "scores", as a plotly figure."""
+        return plot_of(name, self.record)
 
     def save(self, folder: str | PathLike[str], overwrite: bool = False) -> Path:
         """Write the folder that `ateam sites` writes, and give its path."""

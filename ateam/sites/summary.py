@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ateam.results.summary import count, listed_names, shown
 from ateam.sites.record import SitesRecord, Travelled
 
-_RIVALS = {"all-data": "moving all the data", "meta-learning": "meta-learning"}
+RIVALS = {"all-data": "moving all the data", "meta-learning": "meta-learning"}
 
 
 def summary_text(record: SitesRecord) -> str:
@@ -39,7 +39,7 @@ def _scores(record: SitesRecord) -> list[str]:
         (f"together ({record.combine})", _score(estimate.reduced, record) + margin),
         ("each site's table alone", _score(estimate.alone, record)),
         *(
-            (_RIVALS[name], f"{_score(rival.score, record)} ({_cost(rival.travelled)})")
+            (RIVALS[name], f"{_score(rival.score, record)} ({_cost(rival.travelled)})")
             for name, rival in record.comparison.items()
         ),
     ]

@@ -3,7 +3,6 @@
 import shutil
 import time
 from collections.abc import Mapping
-from contextlib import suppress
 from os import PathLike
 from typing import Any
 
@@ -50,8 +49,7 @@ def run_experiment(
                 seconds = round(time.monotonic() - began, 2)
                 write_results(staged, plan, cells, answers, reused=reused, seconds=seconds)
                 shutil.copyfile(journal.path, staged / CELLS)
-                with suppress(InputError):  # until the report has a page for experiments
-                    add_report(staged)
+                add_report(staged)
         except BaseException as error:
             if saved := sum(cell.key in journal.cells for cell in cells):
                 error.add_note(f"{saved} of {len(cells)} cells are saved. Run it again to go on.")

@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING
 
 from ateam.errors import InputError
 from ateam.results.files import RECORD, read_json, reading
+from ateam.results.reporting import plot_of
 from ateam.studies.record import RESULTS, StudyRecord
 
 if TYPE_CHECKING:
     import pandas as pd
+    from plotly.graph_objects import Figure
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,10 @@ class Study:
         texts = dict.fromkeys(("data", "method", "classifier", "error"), str)
         with reading(self.folder, RESULTS) as path:
             return pd.read_csv(path, dtype=texts, keep_default_na=False, na_values=[""])
+
+    def plot(self, name: str) -> "Figure":
+        """One of the report's plots, such as "ranks", as a plotly figure."""
+        return plot_of(name, self.record)
 
     def __str__(self) -> str:
         from ateam.studies.markup import markdown_of

@@ -2,19 +2,18 @@
 
 from pathlib import Path, PurePath
 
+from ateam.report.classes import class_shares, confusion, recall
 from ateam.report.command import changed_settings, python_call, repeat_section, shell_command
 from ateam.report.page import Page, Section
 from ateam.report.reduction.answer import answer, detail, tiles
-from ateam.report.reduction.classes import class_shares, confusion, recall
 from ateam.report.reduction.frontier import frontier
 from ateam.report.reduction.kept import columns, kept_rows
 from ateam.report.reduction.projection import projection
 from ateam.report.reduction.search import agents, search
-from ateam.results.portrait import Portrait, read_portrait, shortened
+from ateam.report.wording import made_by
+from ateam.results.portrait import Portrait, read_portrait
 from ateam.results.record import Record, read_record
 from ateam.settings import Settings
-
-MOST_NOTICES = 10
 
 
 def read_page(folder: Path) -> Page:
@@ -29,7 +28,11 @@ def page_of(record: Record, portrait: Portrait | None) -> Page:
         portrait and projection(record, portrait),
         columns(record, portrait),
         class_shares(record.classes, record.class_counts, record.kept_class_counts),
-        estimate and recall(record.classes, estimate),
+        estimate
+        and recall(
+            record.classes,
+            {"full table": estimate.full_confusion, "reduced table": estimate.confusion},
+        ),
         estimate and confusion(record.classes, estimate.confusion),
         search(record.history, record.agents),
         agents(record.agents),
@@ -44,10 +47,9 @@ def page_of(record: Record, portrait: Portrait | None) -> Page:
         answer=answer(record),
         detail=detail(record),
         tiles=tiles(record),
-        notices=[shortened(notice, 400) for notice in notices[:MOST_NOTICES]],
+        notices=notices,
         sections=[section for section in sections if section],
-        footer=f"Made by ateam {record.version} in {record.seconds:,.1f} seconds. "
-        "The figures are in result.json.",
+        footer=made_by(record.version, record.seconds),
     )
 
 

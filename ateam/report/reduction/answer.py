@@ -2,8 +2,13 @@
 
 from ateam.reduction.estimate import Estimate
 from ateam.report.page import Tile
-from ateam.report.wording import LONGEST_NAME, PLUS_MINUS, gap, metric_name, share
-from ateam.results.portrait import shortened
+from ateam.report.wording import (
+    gap,
+    metric_name,
+    share,
+    task,
+    with_margin,
+)
 from ateam.results.record import Record
 from ateam.results.summary import count, shown
 
@@ -15,24 +20,24 @@ def answer(record: Record) -> str:
         return f"Unfinished: the best so far keeps {kept}, at a cost that was not estimated."
     if not (estimate := record.estimate):
         return f"Kept {kept}, at a cost that was not estimated."
-    score = f"{metric_name(record.metric)} is {_with_margin(estimate)}"
+    figure = with_margin(estimate.reduced, estimate.margin, record.metric)
+    score = f"{metric_name(record.metric)} is {figure}"
+    if record.frontier and record.frontier[-1].chosen:
+        return f"No smaller size did as well, so {kept} are kept: {score}."
     return f"Kept {kept}: {score}, {_against_full(estimate)}."
 
 
 def detail(record: Record) -> str:
-    task = (
-        f"The classifier is {shortened(record.classifier, LONGEST_NAME)}, and it predicts "
-        f"“{shortened(record.table.target, LONGEST_NAME)}” ({record.table.classes:,} classes)."
-    )
+    learner = task(record.classifier, record.table)
     if not (estimate := record.estimate):
-        return f"{task} No estimate: {record.why_no_estimate}."
+        return f"{learner} No estimate: {record.why_no_estimate}."
     how = f"in {estimate.folds} folds" if estimate.folds > 1 else "held out"
     margins = "This metric has no margin." if estimate.margin is None else "± marks a 95% interval."
     sizes = ""
     if not 2 / 3 <= estimate.kept_rows / len(record.rows) <= 3 / 2:
         sizes = f" The runs that were scored kept about {count(round(estimate.kept_rows), 'row')}."
     return (
-        f"{task} Scores are from {count(estimate.tested_rows, 'row')} {how}, unseen by the "
+        f"{learner} Scores are from {count(estimate.tested_rows, 'row')} {how}, unseen by the "
         f"encoding, the search and the choice of size.{sizes} {margins}"
     )
 
@@ -66,13 +71,6 @@ def tiles(record: Record) -> list[Tile]:
 
 def _part(kept: int, total: int, noun: str) -> str:
     return f"{'all' if kept == total > 1 else f'{kept:,} of'} {count(total, noun)}"
-
-
-def _with_margin(estimate: Estimate) -> str:
-    score = shown(estimate.reduced, estimate.metric)
-    if estimate.margin is None:
-        return score
-    return score.removesuffix("%") + PLUS_MINUS + shown(estimate.margin, estimate.metric)
 
 
 def _against_full(estimate: Estimate) -> str:

@@ -17,7 +17,7 @@ def frontier(record: Record) -> Section | None:
     caption = _VALIDATED if record.frontier else "No other size was validated in this run."
     if record.estimate:
         traces += _estimated(record, record.estimate)
-        caption += " Solid marks are the estimate, on rows that no choice saw."
+        caption += " Solid marks are the estimate, on unseen rows, at its own runs' mean size."
     if not traces:
         return None
     sizes = [size for trace in traces for size in trace["x"]]
@@ -61,7 +61,7 @@ def _estimated(record: Record, estimate: Estimate) -> list[Drawing]:
         marker = {"symbol": symbol, "size": 11, "color": colour}
         return scatter(name, [rows], [score], [hover], marker=marker)
 
-    kept = len(record.rows)
+    kept = round(estimate.kept_rows)  # the size at which they were measured
     reduced = trace("reduced table", kept, estimate.reduced, "circle", BLUE)
     if estimate.margin is not None:
         reduced["error_y"] = {"array": [estimate.margin], "color": BLUE, "thickness": 1.5}

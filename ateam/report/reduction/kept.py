@@ -1,19 +1,18 @@
 """The kept columns among the others, and the kept rows themselves."""
 
-from ateam.report.drawing import BLUE, GREY, LONGEST_TICK, bars, scatter
+from ateam.report.drawing import BLUE, GREY, bars, scatter
 from ateam.report.page import Grid, Section
-from ateam.report.wording import listed
-from ateam.results.portrait import LISTED_COLUMNS, Portrait, shortened
+from ateam.report.wording import column_lists
+from ateam.results.portrait import LISTED_COLUMNS, Portrait
 from ateam.results.record import Record
 from ateam.results.summary import count
 
 
 def columns(record: Record, portrait: Portrait | None) -> Section:
-    aside = [f"{shortened(name, LONGEST_TICK)}: {why}" for name, why in record.set_aside.items()]
-    dropped, ranked = record.dropped_columns, portrait.strengths if portrait else []
-    all_drawn = len(ranked) == len(record.columns) + len(dropped)
-    names = [listed("Kept", record.columns, stressed=True), listed("Dropped", dropped)]
-    names = [*names * (not all_drawn), listed("Set aside before the search", aside)]
+    ranked = portrait.strengths if portrait else []
+    names = column_lists(record.columns, record.dropped_columns, record.set_aside)
+    if all_drawn := len(ranked) == len(record.columns) + len(record.dropped_columns):
+        names = names[-1:]
     if not ranked:
         return Section("columns", "Kept and dropped columns", "", names=names)
     series = {

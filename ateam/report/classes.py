@@ -1,24 +1,14 @@
 """Each class's share of the rows, and how well it is recognised."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from ateam.arrays import Floats
-from ateam.reduction.estimate import Estimate
-from ateam.report.drawing import (
-    BLUE,
-    GREY,
-    LONGEST_TICK,
-    Drawing,
-    axis,
-    bars,
-    drawing,
-    literal,
-    named_axis,
-)
+from ateam.report.drawing import BLUE, GREY, LONGEST_TICK, bars, matrix
 from ateam.report.page import Grid, Section
 from ateam.results.portrait import shortened
+from ateam.results.summary import count
 
 MOST_CLASSES, CHOSEN_CLASSES = 26, 15
 """Of more classes, each plot shows those that matter most to it."""
@@ -43,18 +33,17 @@ def class_shares(classes: Sequence[str], before: Sequence[int], after: Sequence[
     return Section("classes", "Class shares, before and after", caption, figure, grid=grid)
 
 
-def recall(classes: Sequence[str], estimate: Estimate) -> Section:
-    tested = np.sum(estimate.confusion, axis=1) > 0
-    full, reduced = (
-        np.diag(_row_shares(counts)) for counts in (estimate.full_confusion, estimate.confusion)
-    )
-    shown = [at for at in _highest(np.where(tested, -reduced, -np.inf)) if tested[at]]
-    series = {"full table": full[shown].tolist(), "reduced table": reduced[shown].tolist()}
-    figure = bars([classes[at] for at in shown], series, (GREY, BLUE), "recall")
-    figure["layout"]["xaxis"]["range"] = [0, 1]
-    caption = "The share of each class's unseen rows that got their own label." + _part_shown(
-        shown, classes, "least recognised"
-    )
+def recall(classes: Sequence[str], confusions: Mapping[str, list[list[float]]]) -> Section:
+    """Of a rival's confusion matrix, if there is one, and then of the result's own."""
+    *_, own = confusions.values()
+    tested = np.sum(own, axis=1) > 0
+    priorities = np.where(tested, -np.diag(_row_shares(own)), -np.inf)
+    shown = [at for at in _highest(priorities) if tested[at]]
+    series = {name: np.diag(_row_shares(each))[shown].tolist() for name, each in confusions.items()}
+    figure = bars([classes[at] for at in shown], series, (GREY, BLUE)[-len(series) :], "recall")
+    figure["layout"]["xaxis"]["range"] = [0, 1.02]
+    caption = "The share of each class's unseen rows that got their own label."
+    caption += _part_shown(shown, classes, "least recognised")
     return Section("recall", "Recall for each class", caption, figure)
 
 
@@ -64,44 +53,15 @@ def confusion(classes: Sequence[str], counts: list[list[float]]) -> Section:
     shown = _highest(errors.sum(axis=0) + errors.sum(axis=1))
     names, shares = [classes[at] for at in shown], _row_shares(counts)[np.ix_(shown, shown)]
     rows = np.rint(counts)[np.ix_(shown, shown)].astype(int).tolist()
-    heatmap = {
-        "type": "heatmap",
-        "z": shares.round(3).tolist(),
-        "zmin": 0,
-        "zmax": 1,
-        # Steep at first, so that a few errors show.
-        "colorscale": [[0, "#f7f9fc"], [0.1, "#cfdff5"], [1, BLUE]],
-        "showscale": False,
-        "xgap": 1,
-        "ygap": 1,
-        "hoverinfo": "text",
-        "hovertext": [
-            [
-                f"{literal(true, 30)}<br>taken for {literal(answer, 30)}<br>{number:,} ({part:.1%})"
-                for answer, number, part in zip(names, numbers, parts, strict=True)
-            ]
-            for true, numbers, parts in zip(names, rows, shares, strict=True)
-        ],
-    }
+    remarks = [
+        [f"{count(number, 'row')}, {part:.1%}" for number, part in zip(*pair, strict=True)]
+        for pair in zip(rows, shares, strict=True)
+    ]
+    figure = matrix(names, names, shares.round(3).tolist(), remarks, ("true class", "answer"))
     if len(shown) <= MOST_NUMBERED:
-        heatmap |= {"text": rows, "texttemplate": "%{text:,}"}
-    longest = min(max(map(len, names)), 16)
-    ticks: Drawing = {
-        "longest": longest,
-        "ticks": "",
-        "tickfont": {"size": 12 if len(shown) <= MOST_NUMBERED else 10},
-    }
-    upright = longest * len(names) > 30
-    figure = drawing(
-        [heatmap],
-        max(130 + 20 * len(shown), 250) + 7 * longest * upright,
-        xaxis=named_axis(names, False, tickangle=-90 * upright, **ticks, **axis("answer")),
-        yaxis=named_axis(names, **ticks, **axis("true class")),
-    )
-    caption = (
-        "The reduced table's answers for unseen rows, shaded by their share of the true class."
-        + _part_shown(shown, classes, "most confused")
-    )
+        figure["data"][0] |= {"text": rows, "texttemplate": "%{text:,}"}
+    caption = "The answers for unseen rows, shaded by their share of the true class."
+    caption += _part_shown(shown, classes, "most confused")
     return Section("confusion", "Confusion matrix", caption, figure)
 
 
