@@ -129,7 +129,8 @@ def _explain(
     path: Path | None,
 ) -> str:
     """A line for each setting that is wrong."""
-    problems = error.errors()
+    # Where a share would do as well, to ask for an integer would mislead.
+    problems = sorted(error.errors(), key=lambda problem: problem["type"] == "int_parsing")
     # A misspelt key also makes the right one missing, and its list too short.
     unknown = [problem for problem in problems if problem["type"] == "extra_forbidden"]
     sentences: dict[Place, str] = {}

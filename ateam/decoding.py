@@ -20,13 +20,12 @@ def decode(data: bytes, code_page: str = WESTERN) -> tuple[str, str]:
             no_match_encoding=code_page,
             max_bytes=len(data) + 1,
             compat_names=False,
-        )["encoding"]
-        if found:
-            return data.decode(found), found
+        )
+        encoding = found["encoding"] or "utf-8"  # text with many control codes passes for binary
+        return data.decode(encoding), encoding
     except UnicodeDecodeError:
-        pass
+        raise InputError(
+            f"It is not text in Unicode or {code_page}. Save it as UTF-8, or name its encoding."
+        ) from None
     except ValueError:
         raise InputError(f"There is no encoding {code_page!r}. An example is cp1251.") from None
-    raise InputError(
-        f"It is not text in Unicode or {code_page}. Save it as UTF-8, or give its encoding."
-    )

@@ -28,7 +28,8 @@ def execute(options: Namespace) -> None:
     classes = [f"{label} ({count:,})" for label, count in counts[:MOST_CLASSES_SHOWN]]
     classes += ["..."] * (len(counts) > MOST_CLASSES_SHOWN)
     say(f"{shape['rows']:,} rows, {shape['columns']:,} columns and the target")
-    say(f"Target: {shape['target']}, with {len(counts):,} classes: {', '.join(classes)}\n")
+    basis = understood.target_basis and f" ({understood.target_basis})"
+    say(f"Target: {shape['target']}{basis}, with {len(counts):,} classes: {', '.join(classes)}\n")
     lines = {name: (f"set aside: {why}", "") for name, why in facts["set_aside"].items()}
     for column in facts["columns"]:
         kind = column["kind"] + (f" ({column['categories']:,})" if "categories" in column else "")

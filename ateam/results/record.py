@@ -47,6 +47,7 @@ class Record(Stored):
     finished: bool
     source: str | None
     table: Shape
+    target_basis: str = ""
     rows: list[int]
     columns: list[str]
     classifier: str

@@ -36,6 +36,7 @@ class Origin:
         return Record(
             version=version("ateam"),
             table=understood.describe()["table"],
+            target_basis=understood.target_basis,
             classifier=self.crew.classifier.name,
             metric=self.crew.settings.metric,
             estimate=estimate,

@@ -43,13 +43,16 @@ def reduce(
     """Shrink a table, and estimate what that costs: what `ateam reduce` does.
 
     `X` is a table with labels `y`, a table that holds its `target`, a path, `sklearn:NAME` or
-    `openml:NAME`. `settings` are those of docs/settings.md, and win over the YAML file `config`;
-    `groups` may also be a group for each row. With `out`, the run keeps a checkpoint in that
-    folder and saves its result there. `progress(doing, share)` is called as the work goes on.
+    `openml:NAME`; `y` may also be the target's name.
+    `settings` are those of docs/settings.md, and win over the YAML file `config`; `groups` may
+    also be a group for each row. With `out`, the run keeps a checkpoint in that folder and saves
+    its result there. `progress(doing, share)` is called as the work goes on.
 
     An exception that cuts the run short has the best so far, or None, as its `result`.
     """
     groups = None
+    if isinstance(y, str):
+        y, settings["target"] = None, y
     if not isinstance(settings.get("groups"), str | int | None):
         groups = settings.pop("groups")
     chosen = read_config(config, Settings, by_our_names(settings))

@@ -59,12 +59,13 @@ def listed_names(names: list[str]) -> str:
 def _kept(record: Record) -> list[str]:
     table, rows, columns = record.table, len(record.rows), record.columns
     share = 100 * rows * len(columns) / (table.rows * table.columns)
+    basis = record.target_basis and f"{record.target_basis}; "
     return [
         f"{'Kept' if record.finished else 'Unfinished: the best so far keeps'} {rows:,} of "
         f"{count(table.rows, 'row')} and {len(columns):,} of {count(table.columns, 'column')} "
         f"({float(f'{share:.2g}'):g}% of the cells).",
         f"Columns: {listed_names(columns)}",
-        f"Target: {table.target} ({table.classes:,} classes)",
+        f"Target: {table.target} ({basis}{table.classes:,} classes)",
     ]
 
 

@@ -14,6 +14,10 @@ from ateam.tables.limits import MOST_CLASSES
 from ateam.tables.texts import GAP_WORDS, PLAIN_NUMBER, TRUTH_VALUES, Texts, category_of, find_slips
 
 
+class TargetError(InputError):
+    """The target's column holds no classes."""
+
+
 class Labels(NamedTuple):
     codes: Ints
     """int32 indices into `classes`, and -1 for a row without a label."""
@@ -117,28 +121,28 @@ def check_classes(labels: Labels, target: str, insisted: bool) -> None:
     counts = np.bincount(labels.codes + 1)[1:]
     n_rows = int(counts.sum())
     if not len(classes):
-        raise InputError(f"The target {target!r} is empty (all NaN): no row has a label.")
+        raise TargetError(f"The target {target!r} is empty (all NaN): no row has a label.")
     if classes.dtype.kind == "f" and np.isinf(classes).any():
-        raise InputError(f"The target {target!r} contains infinity, which is no class.")
+        raise TargetError(f"The target {target!r} contains infinity, which is no class.")
     if len(classes) == 1:
         rows = " (the table has 1 sample)" if n_rows == 1 else ""
-        raise InputError(
+        raise TargetError(
             f"The target {target!r} has only one class, {classes.tolist()[0]!r}{rows}. "
             "Classifying takes two or more."
         )
     values = f"{len(classes):,} different values in {n_rows:,} rows"
     if not insisted and _is_continuous(classes, counts):
-        raise InputError(
-            f"Unknown label type: the target {target!r} is continuous ({values}). Name a column "
-            "of classes as the target, or list this one as categorical."
+        raise TargetError(
+            f"Unknown label type: the target {target!r} is continuous ({values}). If its values "
+            "are classes, list it as categorical."
         )
     if not insisted and len(classes) > max(20, 0.9 * n_rows):
-        raise InputError(
-            f"The target {target!r} has {values}, like an id or free text. Name a column of "
-            "classes as the target."
+        raise TargetError(
+            f"The target {target!r} has {values}, like an id or free text. If they are "
+            "classes, list it as categorical."
         )
     if len(classes) > MOST_CLASSES:
-        raise InputError(
+        raise TargetError(
             f"The target {target!r} has {len(classes):,} classes; the limit is {MOST_CLASSES:,}."
         )
 

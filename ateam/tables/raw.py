@@ -18,6 +18,8 @@ class RawTable:
     decimal: str | None = None
     """The decimal mark that the table as a whole shows."""
     declared_target: int = -1
+    target_basis = "the last column"
+    """Why that one is the target, unless the user names another."""
     notices: tuple[str, ...] = ()
     write: "Callable[[RawTable, Sequence[int], Sequence[int], Path], Path] | None" = None
     """Writes rows and columns in the file's own format, to a path that lacks its suffix."""
@@ -55,9 +57,12 @@ class RawTable:
         raise NotImplementedError
 
     def rows_as_given(self, rows: Sequence[int], columns: Sequence[int]) -> list[Sequence[Any]]:
-        """These cells as they were, row by row, below the header if there was one."""
-        header = [] if self.header is None else [[self.header[at] for at in columns]]
-        return [*header, *zip(*self.as_given(rows, columns), strict=True)]
+        """These cells as they were, row by row, below a header.
+
+        A file that had none gets one, since position no longer tells its columns apart.
+        """
+        header = [(self.header or self.names)[at] for at in columns]
+        return [header, *zip(*self.as_given(rows, columns), strict=True)]
 
     def find(self, wanted: ColumnName) -> int:
         """The position of the column that a setting gives by name or by 1-based position."""

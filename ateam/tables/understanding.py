@@ -1,6 +1,6 @@
 """From a raw table and its labels to a Table, with an account of what was done."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from ateam.decoding import WESTERN
 from ateam.errors import InputError
 from ateam.settings import Reading
 from ateam.tables.kinds import as_categories
-from ateam.tables.labels import Labels, check_classes
+from ateam.tables.labels import Labels, TargetError, check_classes
 from ateam.tables.limits import check_shape
 from ateam.tables.raw import RawTable
 from ateam.tables.table import Column, Table
@@ -35,6 +35,8 @@ class Understood:
     notices: tuple[str, ...]
     encoding: str = WESTERN
     """The code page to expect of a file of new rows."""
+    target_basis: str = ""
+    """Why the target is that column, if the user named none."""
 
     def describe(self) -> dict[str, Any]:
         """What `ateam inspect --json` prints."""
@@ -48,6 +50,7 @@ class Understood:
                 "classes": len(table.classes),
                 "target": self.target,
             },
+            "target_basis": self.target_basis,
             "columns": [
                 {"name": column.name, "kind": column.kind, "gaps": n_gaps}
                 | ({"categories": len(column.categories)} if column.kind == "category" else {})
@@ -65,8 +68,16 @@ def understand_with_target(
     """Understand a table that holds its own target. Also gives the target's position."""
     _check_size(raw, n_columns=len(raw.names) - 1)
     target = target_position(raw, reading)
-    understood = understand(raw, raw.labels(target), raw.names[target], reading, target, groups)
-    return understood, target
+    try:
+        understood = understand(raw, raw.labels(target), raw.names[target], reading, target, groups)
+    except TargetError as error:
+        if reading.target is not None:
+            raise
+        raise InputError(
+            f"{error} No target was named, so {raw.target_basis} was taken: give --target."
+        ) from None
+    basis = raw.target_basis if reading.target is None else ""
+    return replace(understood, target_basis=basis), target
 
 
 def target_position(raw: RawTable, reading: Reading) -> int:

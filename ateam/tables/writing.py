@@ -1,11 +1,11 @@
 """CSV that we compose, in which users' text cannot become a spreadsheet formula."""
 
 import csv
-import io
 import re
 from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, TextIO
 
 if TYPE_CHECKING:
@@ -24,15 +24,10 @@ def as_text_cell(cell: Any) -> Any:
 
 def csv_text(rows: Iterable[Sequence[Any]], separator: str = ",", line_end: str = "\n") -> str:
     """The cells as they are, quoted where they need it. None is an empty cell."""
-    line = io.StringIO()
-    writer = csv.writer(line, delimiter=separator)  # only with CRLF does it quote both CR and LF
-    lines = []
-    for row in rows:
-        writer.writerow(row)
-        lines.append(line.getvalue()[:-2] + line_end)
-        line.seek(0)
-        line.truncate()
-    return "".join(lines)
+    lines: list[str] = []
+    # Only with its own line end, CRLF, does the writer quote both CR and LF.
+    csv.writer(SimpleNamespace(write=lines.append), delimiter=separator).writerows(rows)
+    return "".join([line[:-2] + line_end for line in lines])
 
 
 def write_composed_rows(rows: Iterable[Sequence[Any]], to: str | PathLike[str] | TextIO) -> None:

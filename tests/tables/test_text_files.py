@@ -146,7 +146,7 @@ def test_a_missing_or_oversized_file_is_explained(saved, monkeypatch):
         (
             "\ufeff" + BODY.replace("\n", "\r\n"),
             "reduced.csv",
-            b"\xef\xbb\xbf2.25,,b\r\n-3.5,00202,a\r\n",
+            b"\xef\xbb\xbfx1,x3,x4\r\n2.25,,b\r\n-3.5,00202,a\r\n",
         ),
         (
             VARIANTS["utf-16"],

@@ -53,8 +53,10 @@ def read_arff(text: str) -> RawTable:
     table = ListedTable(names, columns, nominal)
     if output := _OUTPUT.search(text, 0, data.start()):
         table.declared_target = table.find(output[1].split(",")[-1].strip().strip("'\""))
+        table.target_basis = "declared by the file"
     elif nominal == {0} and any(re.search(r"\.\d*[1-9]", row[-1] or "") for row in rows):
         table.declared_target = 0  # converted from libsvm: a class, and then measurements
+        table.target_basis = "the only nominal column"
     return table
 
 

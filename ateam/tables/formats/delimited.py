@@ -64,7 +64,7 @@ class DelimitedFile:
         """The table in a large file without a byte-order mark, if all its rows are regular."""
         n_rows = len(utf8) * len(self.head) // len("".join(self.lines).encode())
         check_shape(n_rows, self.layout.width - 1, estimated=True)
-        if self.separator == " " or any(f'{self.separator} "' in line for line in self.lines):
+        if _has_padding(self.lines, self.separator):
             return None  # Arrow cannot skip spaces before a cell
         from ateam.tables.formats.large import read_regular
 
@@ -93,7 +93,14 @@ def _first_lines(text: str, start: int) -> list[str]:
 
 
 def _reader(lines: Sequence[str], separator: str, strict: bool = False) -> Any:
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+    skip = _has_padding(lines, separator)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=skip, strict=strict)
+
+
+def _has_padding(lines: Sequence[str], separator: str) -> bool:
+    """Whether spaces before a cell have to go. Otherwise they stay, as part of the cell."""
+    padded_quote = re.compile(rf'(?:^|{re.escape(separator)}) +"')
+    return separator == " " or any(padded_quote.search(line) for line in lines if ' "' in line)
 
 
 def _checked(reader: Any) -> Iterator[list[str]]:

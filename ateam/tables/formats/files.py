@@ -7,13 +7,14 @@ import lzma
 import re
 import zlib
 from collections.abc import Callable, Sequence
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ateam.decoding import decode
-from ateam.errors import InputError, suggestion
+from ateam.errors import InputError
 from ateam.settings import Reading
 from ateam.tables.formats.delimited import DelimitedFile
 from ateam.tables.limits import check_file_size
@@ -41,10 +42,9 @@ def read_file(path: Path, reading: Reading, known: Sequence[str] | None = None) 
         return _read(_contents(path), path, reading, known)
     except FileNotFoundError:
         others = [other.name for other in path.parent.glob("*")]
-        hint = suggestion(path.name, others)
-        raise InputError(
-            f"There is no file {path}. {hint if hint[0] == 'D' else ''}".strip()
-        ) from None
+        close = get_close_matches(path.name, others, n=1, cutoff=0.8)
+        hint = f" Did you mean {close[0]!r}?" if close else ""
+        raise InputError(f"There is no file {path}.{hint}") from None
     except IsADirectoryError:
         raise InputError(f"{path} is a folder. Name a file in it.") from None
     except (OSError, EOFError, zlib.error, lzma.LZMAError, InputError) as error:
@@ -89,7 +89,7 @@ def _read(data: memoryview, path: Path, reading: Reading, known: Sequence[str] |
     text, encoding = decode(bytes(data), reading.encoding)
     table = _read_text(text.rstrip("\x1a"), encoding, called_csv, known)  # DOS's end of file
     if not (encoding.startswith("utf") or text.isascii()):
-        notice = f"The text is read as {encoding}. If letters look wrong, give its encoding."
+        notice = f"The text is read as {encoding}. If letters look wrong, give --encoding."
         table.notices = (notice, *table.notices)
     return table
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
@@ -15,7 +15,7 @@ from ateam.tables.texts import PLAIN_NUMBER, tidy
 HEAD_ROWS = 200
 """The layout is decided from so many rows."""
 _MOST_COLUMNS_SEEN = 300
-_TOTAL = re.compile(r"(grand )?totals?:?|sum(me)?|gesamt|average|mean", re.I)
+_TOTAL = re.compile(r"(grand )?totals?:?|sum(me)?|gesamt|(?P<grade>average|mean)", re.I)
 
 Row = Sequence[Any]
 
@@ -189,17 +189,24 @@ def data_rows(rows: Sequence[Row], layout: Layout) -> tuple[list[int], tuple[str
         )
     ]
     notices = []
-    while len(kept) > 1 and _is_footer(rows[kept[-1]], rows[kept[-2]], layout.width):
+    while len(kept) > 1:
+        above = (rows[at] for at in kept[-HEAD_ROWS:-1])
+        if not _is_footer(rows[kept[-1]], above, layout.width):
+            break
         notices.append(f"The row {str(rows[kept.pop()][0])[:40]!r} below the data is skipped.")
     return kept, tuple(notices)
 
 
-def _is_footer(row: Row, above: Row, width: int) -> bool:
+def _is_footer(row: Row, above: Iterable[Row], width: int) -> bool:
     first = tidy(str(row[0]))
     if len(row) == 1 < width:
         return _is_word(first)
-    is_total = _TOTAL.fullmatch(first) and first != str(above[0])
-    return bool(is_total) and not any(_is_word(tidy(str(cell))) for cell in row[1:])
+    total = _TOTAL.fullmatch(first)
+    # "Average" is a usual category too, so it takes a gap as well to show that the row is no data.
+    if not total or (total["grade"] and "" not in row):
+        return False
+    has_words = any(_is_word(tidy(str(cell))) for cell in row[1:])
+    return not has_words and all(other[0] != row[0] for other in above)
 
 
 def used_columns(layout: Layout, is_empty: Any, known: Sequence[str] | None) -> range:

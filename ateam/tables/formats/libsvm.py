@@ -19,6 +19,8 @@ from ateam.tables.texts import Texts
 class _Libsvm(ArrayTable):
     """Columns named after their index, and then the label as it is spelt."""
 
+    target_basis = "each line's first field"
+
     def __init__(self, array: Any, first_index: int, spelt: list[str]) -> None:
         super().__init__(array)
         self.names = (*(f"x{first_index + at}" for at in range(array.shape[1])), "class")

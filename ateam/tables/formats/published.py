@@ -36,4 +36,5 @@ def read_openml(name: str) -> RawTable:
     table = FrameTable(frame)
     if fetched.target_names:
         table.declared_target = table.find(fetched.target_names[-1])
+        table.target_basis = "declared by OpenML"
     return table

@@ -53,9 +53,7 @@ def read_workbook(data: bytes, wanted: str | int | None, known: Sequence[str] | 
     rows = [[_whole(cell) for cell in row] for row in sheet.to_python()]
     table = _Sheet.laid_out(rows, find_layout(rows, known), known)
     if sum(map(bool, sizes)) > 1:
-        notice = (
-            f"Of {len(sheets)} sheets, {sheet.name!r} is read. The setting sheet takes another."
-        )
+        notice = f"Of {len(sheets)} sheets, {sheet.name!r} is read. --sheet takes another."
         table.notices = (notice, *table.notices)
     table.write = partial(_write, sheet.name)
     return table
