@@ -1,6 +1,7 @@
 """The one place where results reach for ateam.report, which is built on them."""
 
 import shutil
+import warnings
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,8 +15,13 @@ if TYPE_CHECKING:
 
 
 def add_report(folder: Path) -> None:
-    """Write report.html from the folder's other files."""
-    import_module("ateam.report").write_report(folder)
+    """Write report.html from the folder's other files. A fault in drawing costs no result."""
+    try:
+        import_module("ateam.report").write_report(folder)
+    except OSError:
+        raise
+    except Exception as error:
+        warnings.warn(f"{REPORT} is left out: {error!r}", RuntimeWarning, stacklevel=2)
 
 
 def plot_of(name: str, record: Any, *more: Any) -> "Figure":
@@ -30,5 +36,5 @@ def renew_report(folder: Path) -> Path:
         for name in (RECORD, *record.get("files", ())):
             if name != REPORT and Path(name).name == name and located(folder, name).is_file():
                 shutil.copyfile(located(folder, name), Path(scratch, name))
-        add_report(Path(scratch))
+        import_module("ateam.report").write_report(Path(scratch))
         return Path(scratch, REPORT).replace(located(folder, REPORT))
