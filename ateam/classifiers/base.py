@@ -24,7 +24,7 @@ class Fitted(ABC):
         return np.asarray(self.predict_proba(table).argmax(axis=1))
 
     def used_columns(self) -> Ints | None:
-        """The columns that alone would train the same classifier, if that is known."""
+        """Columns, perhaps repeated, that alone would train the same classifier, if known."""
         return None
 
 

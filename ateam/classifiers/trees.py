@@ -145,7 +145,7 @@ class GrownTree(Fitted):
         return GrownForest([self.nodes]).predict_proba(table)
 
     def used_columns(self) -> Ints:
-        return np.unique(self.nodes.column[self.nodes.first_child > 0])
+        return self.nodes.column[self.nodes.first_child > 0]
 
 
 def _values(table: EncodedTable) -> Floats:

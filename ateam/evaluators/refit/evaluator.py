@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import BeforeValidator, Field
 
 from ateam.classifiers import Classifier, classifier_from
+from ateam.classifiers.trees import Forest
 from ateam.evaluators.base import Evaluator
 from ateam.evaluators.objective import Objective
 from ateam.evaluators.pricer import Pricer
@@ -14,8 +15,11 @@ from ateam.evaluators.refit.pricer import RefitPricer
 from ateam.evaluators.refit.starts import Starts
 from ateam.memory.selection import Selection
 
-SLOW_JOB = 120_000_000
-"""Ticks. A search whose jobs are longer gets fewer of them."""
+SLOW_JOB = 1_200_000
+"""Ticks, times the root of the number of rows. A search whose jobs are longer gets fewer."""
+LEAST_SHARE = 0.05
+PUPIL = Forest(n_estimators=16)
+"""Stands in for any slower classifier while a start is built."""
 
 
 class RefitEvaluator(Evaluator):
@@ -41,13 +45,16 @@ class RefitEvaluator(Evaluator):
 
     def fits_a_job(self, objective: Objective) -> int:
         """Fewer for a slower fit, so that a fit 100 times as slow makes a job 10 times as long."""
-        return int(np.clip(45_000 / self._fit_work(objective) ** 0.5, 4, 400))
+        return int(np.clip(45_000 / self._fit_work(objective) ** 0.5, 2, 400))
 
     def job_share(self, objective: Objective) -> float:
-        return min(SLOW_JOB / self.job_work(objective), 1.0)
+        share = SLOW_JOB * len(objective.table) ** 0.5 / self.job_work(objective)
+        return min(max(share, LEAST_SHARE), 1.0)
 
     def starts(self, objective: Objective, rng: np.random.Generator) -> Selection:
-        return Starts(self.examiner(objective), objective, rng).best(self.fits_a_job(objective))
+        pupil = min(self, RefitEvaluator(classifier=PUPIL), key=lambda it: it._fit_work(objective))
+        starts = Starts(self.examiner(objective), pupil.examiner(objective), objective, rng)
+        return starts.best(self.fits_a_job(objective))
 
     def pricer(
         self, objective: Objective, selection: Selection, rng: np.random.Generator

@@ -18,7 +18,8 @@ from ateam.tables.encoded import EncodedTable
 FOLDS = 3
 SCREENING_STEP = 6
 """Every so manyth row is asked about first, where that saves enough."""
-REMEMBERED = 64
+REMEMBERED = 32
+"""How many selections' marks are held for later walks."""
 MARKING_WORK = 45_000
 SCORER_WORK = 2_000_000
 UNBOUNDED_METRICS = ("positive_likelihood_ratio", "mutual_info_score")
@@ -28,7 +29,8 @@ class Marks(NamedTuple):
     loss: float
     costs: Ints
     """Each row's share of the weighted error, in fixed point; empty if the fit failed."""
-    fitted: Fitted | None = None
+    used_columns: Ints | None = None
+    """Positions among the kept columns, if the classifier tells."""
 
 
 FAILED = Marks(inf, np.empty(0, np.int64))
@@ -93,11 +95,9 @@ class Examiner:
         folds = dealt(view.labels, FOLDS)
         costs, losses = np.empty(len(view), np.int64), []
         for fold in range(FOLDS):
-            asked, fitted = (
-                folds == fold,
-                self.train(view, selection.rows[folds[selection.rows] != fold]),
-            )
-            marks = self.mark(fitted, view.take(np.flatnonzero(asked)), np.flatnonzero(asked))
+            asked = np.flatnonzero(folds == fold)
+            fitted = self.train(view, selection.rows[folds[selection.rows] != fold])
+            marks = self.mark(fitted, view.take(asked), asked)
             if marks is FAILED:
                 return FAILED
             costs[asked] = marks.costs
@@ -117,8 +117,10 @@ class Examiner:
         except Exception:  # such as more neighbours wanted than there are rows
             return FAILED
         if self._counts_errors:
-            return Marks(int(costs.sum()) / ONE, costs, fitted)
-        return Marks(self._scorer_loss(fitted, asked, self._objective.weights[rows]), costs, fitted)
+            loss = int(costs.sum()) / ONE
+        else:
+            loss = self._scorer_loss(fitted, asked, self._objective.weights[rows])
+        return Marks(loss, costs, fitted.used_columns())
 
     def _scorer_loss(self, fitted: Fitted, asked: EncodedTable, weights: Floats) -> float:
         """Falls from 1 to 0 as the score rises, whatever the scorer's range."""

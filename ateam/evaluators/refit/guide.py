@@ -36,10 +36,8 @@ class Guide:
     @cached_property
     def margins(self) -> Floats:
         """From -1 to 1: how much more the teacher believes in a row's class than in any other."""
-        beliefs, at_own = (
-            self._weighted_beliefs(),
-            (np.arange(len(self._table)), self._table.labels),
-        )
+        beliefs = self._weighted_beliefs()
+        at_own = np.arange(len(self._table)), self._table.labels
         beliefs /= np.maximum(beliefs.sum(axis=1, keepdims=True), 1 / ONE)
         own = beliefs[at_own]
         beliefs[at_own] = 0

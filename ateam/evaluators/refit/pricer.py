@@ -18,11 +18,14 @@ from ateam.tables.encoded import EncodedTable
 if TYPE_CHECKING:
     from ateam.evaluators.refit.evaluator import RefitEvaluator
 
-BUN = 4
-DROP = 0.1
-BASE = 0.5
-UNUSED = 1
-Z = 0.5
+TURNOVER = 4
+"""A job's moves, were they all of the largest size, would replace the selection so many times."""
+DROP_SHARE = 0.1
+"""Of the rows suggested, those that are kept and might go."""
+CURIOSITY = 0.5
+"""A row that is answered rightly is suggested as if it bore this share of the mean loss."""
+DOUBT = 0.5
+"""By how many standard errors a move has to fail on part of the rows to be refused."""
 MOVE_WORK = 25_000
 HELD = 16
 """How many of the latest moves' marks are held, in case they are taken."""
@@ -43,6 +46,7 @@ class RefitPricer(Pricer):
         self._fits_a_job = evaluator.fits_a_job(objective)
         self._losses: dict[Selection, float] = {}
         self._held: dict[Selection, Marks] = {}
+        self._refused: set[Selection] = set()
         self._columns = b""
         self._sample: EncodedTable | None = None
         super().__init__(evaluator, objective, selection, rng)
@@ -73,12 +77,15 @@ class RefitPricer(Pricer):
         view = self._view if same_columns else self.objective.table.take_columns(selection.columns)
         self.work += 0 if same_columns else view.scaled.size
         if bar < inf and self.loss < inf and examiner.screens(selection):
+            if selection in self._refused:
+                return inf
             if same_columns and self._sample is None:
                 self._sample = view.take(SAMPLE)
             sample = self._sample if same_columns and self._sample else view.take(SAMPLE)
             fitted = examiner.train(view, selection.rows)
             if self._looks_worse(examiner.mark(fitted, sample, SAMPLE), bar):
                 self.work += examiner.work(*size, len(sample))
+                self._refused.add(selection)
                 return inf
             self.work += examiner.work(*size, len(sample) + len(view))
             marks = examiner.mark(fitted, view)
@@ -101,12 +108,12 @@ class RefitPricer(Pricer):
         """Mostly rows that are answered wrongly though the teacher trusts them."""
         guide, kept = self._examiner.guide, self.position.selection.rows
         self.work += 20_000 + 6 * len(pool)
-        need = guide.weights * (BASE * min(self.loss, 1) + 1e-9)
+        need = guide.weights * (CURIOSITY * min(self.loss, 1) + 1e-9)
         if self._marks is not FAILED:
             need += self._marks.costs
         chances = np.cumsum((need * guide.trust * ~self.position.row_kept)[pool])
         rows: Ints = pool[chances.searchsorted(self.rng.random(count) * chances[-1])]
-        dropping = np.flatnonzero(self.rng.random(count) < DROP)
+        dropping = np.flatnonzero(self.rng.random(count) < DROP_SHARE)
         rows[dropping] = kept[self.rng.integers(len(kept), size=len(dropping))]
         return rows
 
@@ -137,7 +144,7 @@ class RefitPricer(Pricer):
         if sampled is FAILED:
             return True
         changes = (sampled.costs - self._marks.costs[SAMPLE]) * (SCREENING_STEP / ONE)
-        return bool(self.loss + changes.sum() - Z * sqrt(np.square(changes).sum()) > bar)
+        return bool(self.loss + changes.sum() - DOUBT * sqrt(np.square(changes).sum()) > bar)
 
     def _hold(self, selection: Selection, marks: Marks) -> None:
         self._losses[selection], self._held[selection] = marks.loss, marks
@@ -147,17 +154,12 @@ class RefitPricer(Pricer):
     def _largest_bundle(self, kind: Kind) -> int:
         """One row among many changes little, which is no use if few fits can be afforded."""
         size = self.position.n_rows if kind == "rows" else self.position.n_columns
-        return int(np.clip(BUN * size // self._fits_a_job, 1, max(size // 5, 1)))
+        return int(np.clip(TURNOVER * size // self._fits_a_job, 1, max(size // 5, 1)))
 
     def _changes(self, candidates: Candidates, work_limit: int) -> Iterator[tuple[int, Change]]:
         """Allowed changes for the state of the moment, each with its first candidate's place."""
         position, items, at = self.position, candidates.items, 0
-        if (
-            UNUSED
-            and candidates.kind == "columns"
-            and len(items)
-            and (idle := self._drop_idle(candidates))
-        ):
+        if candidates.kind == "columns" and len(items) and (idle := self._drop_idle(candidates)):
             yield 0, idle
         bundle = bundle_rows if candidates.kind == "rows" else bundle_columns
         largest = self._largest_bundle(candidates.kind)
@@ -174,9 +176,8 @@ class RefitPricer(Pricer):
 
     def _drop_idle(self, candidates: Candidates) -> Change | None:
         """Drop all the columns that the classifier does not use."""
-        used = self._marks.fitted.used_columns() if self._marks.fitted else None
-        if used is None or len(used) == self.position.n_columns:
+        if (used := self._marks.used_columns) is None:
             return None
-        needed = self.position.selection.columns[used if len(used) else [0]]
+        needed = np.unique(self.position.selection.columns[used if len(used) else [0]])
         idle = np.setdiff1d(self.position.replaceable(0, candidates), needed, True)
         return Change(drop_columns=tuple(idle.tolist())) if len(idle) else None
