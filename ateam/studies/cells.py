@@ -25,20 +25,16 @@ class Cell:
 def run_cell(cell: Cell) -> Measures:
     table, split = cell.data.table, cell.data.split(cell.repeat, cell.fold)
     with event.install_listener("numba:compiler_lock", clock := _Clock()):
-        model, steps = cell.recipe.train(table.take(split.train))
-        value = score(cell.metric, model.fitted, model.encode(table.take(split.test)))
+        fitted, test, facts = cell.recipe.apply(table.take(split.train), table.take(split.test))
+        value = score(cell.metric, fitted, test)
     if not isfinite(value):
         raise InputError(f"The metric {cell.metric} is not defined on this fold.")
-    n_rows, n_columns = model.kept.values.shape
     return Measures(
         score=value,
-        rows=n_rows,
-        columns=n_columns,
-        row_share=n_rows / len(split.train),
-        column_share=n_columns / len(table.columns),
+        row_share=facts["rows"] / len(split.train),
+        column_share=facts["columns"] / len(table.columns),
         cpu_seconds=round(clock.seconds(), 5),
-        jobs=len(steps),
-        work=sum(int(step.work) for step in steps),
+        **facts,
     )
 
 

@@ -1,11 +1,6 @@
 """From an experiment's file to its cells, each with a key that says what it depends on."""
 
-import hashlib
-import json
-import platform
 from collections.abc import Iterator, Mapping
-from functools import cached_property
-from importlib.metadata import version
 from itertools import product
 from os import PathLike
 from pathlib import Path
@@ -14,10 +9,11 @@ from typing import Any, NamedTuple
 from ateam.config import read_config
 from ateam.errors import InputError
 from ateam.metrics import check_metric
-from ateam.results.fingerprint import hash_of, with_code
+from ateam.results.fingerprint import hash_of
 from ateam.settings import Spec
 from ateam.studies.cells import Cell
 from ateam.studies.data import Folded, folded, locate
+from ateam.studies.keys import digest, own_code, versions, with_named_code
 from ateam.studies.recipe import Recipe
 from ateam.studies.record import DataFacts, Place
 from ateam.studies.settings import DataSet, Experiment, Variant
@@ -25,7 +21,6 @@ from ateam.studies.shorthand import label_of
 from ateam.tables.sources import open_source
 
 Config = str | PathLike[str] | Mapping[str, Any]
-LIBRARIES = ("ateam", "numpy", "scipy", "scikit-learn", "numba")
 MOST_CELLS = 10**6
 
 
@@ -49,8 +44,7 @@ class Plan:
         self.experiment = experiment = read_config(self.file, Experiment, given)
         self.metric = check_metric(dict(experiment)["metric"])
         self.variants = [variant for own in experiment.variants for variant in own]
-        self.versions = {name: version(name) for name in LIBRARIES}
-        self.versions["Python"] = platform.python_version()
+        self.versions = versions()
         home = self.file.parent if self.file else Path()
         folder = Path(data or home / Path(experiment.data_folder or "").expanduser()).expanduser()
         if not folder.is_dir():
@@ -64,6 +58,7 @@ class Plan:
         ]
         self.facts: dict[str, DataFacts] = {}
         """Of each set that has been read."""
+        self._recipes = self._all_recipes()
         if not self.sources:
             raise InputError(f"None of the data sets is in {folder}.")
         if (count := sum(self.count(each) for each, _ in self.sources)) > MOST_CELLS:
@@ -85,21 +80,19 @@ class Plan:
     def cells(self, data: DataSet, source: str) -> Iterator[Planned]:
         table, facts = self._read(data, source)
         for repeat, fold in product(range(self.experiment.repeats), range(facts.tested_folds)):
-            split = _digest(facts.hash, table.split(repeat, fold).test.tobytes().hex())
-            for names, recipe, digest in self._recipes:
+            split = digest(facts.hash, table.split(repeat, fold).test.tobytes().hex())
+            for names, recipe, method in self._recipes:
                 place = Place(data=facts.name, repeat=repeat, fold=fold, **names)
                 cell = Cell(table, repeat, fold, recipe, self.metric)
-                yield Planned(place, _digest(split, digest), cell)
+                yield Planned(place, digest(split, method), cell)
 
-    @cached_property
-    def _recipes(self) -> list[tuple[dict[str, Any], Recipe, str]]:
-        found = []
+    def _all_recipes(self) -> list[tuple[dict[str, Any], Recipe, str]]:
+        found, common = [], (self.metric, self.versions, own_code())
         for variant in self.variants:
             for classifier, seed in product(self.classifiers_of(variant), self.experiment.seeds):
                 recipe = Recipe.of(variant.method, classifier, seed)
                 names = {"method": variant.label, "classifier": label_of(classifier), "seed": seed}
-                digest = _digest(with_code(recipe.as_json()), self.metric, self.versions)
-                found.append((names, recipe, digest))
+                found.append((names, recipe, digest(with_named_code(recipe.as_json()), common)))
         return found
 
     def _read(self, data: DataSet, source: str) -> tuple[Folded, DataFacts]:
@@ -118,7 +111,3 @@ class Plan:
             hash=hash_of(table),
         )
         return folds, facts
-
-
-def _digest(*parts: Any) -> str:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]

@@ -1,27 +1,35 @@
-"""A method with one classifier and one seed: from a training fold to a model."""
+"""A method with one classifier and one seed: from a training fold to a classifier."""
 
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 
+from ateam.arrays import Floats
 from ateam.baselines import column_method, row_method
+from ateam.classifiers import Fitted
 from ateam.memory.selection import Selection
 from ateam.reduction.crew import Crew
 from ateam.reduction.model import Model
-from ateam.reduction.reducer import Reducer
+from ateam.reduction.reducer import Reducer, Reduction
 from ateam.reduction.training import Training
 from ateam.results.fingerprint import settings_as_json
 from ateam.settings import Settings, Spec
-from ateam.studies.settings import SHARED, Method
+from ateam.sites.settings import ALL_DATA, META_LEARNING, OURS, SiteSettings
+from ateam.sites.simulation import simulate
+from ateam.studies.methods import SHARED, Method, Sites
+from ateam.tables.encoded import EncodedTable
 from ateam.tables.table import Table
 from ateam.team.runtime import open_runtime
-from ateam.team.search import Step
 
 
-class Trained(NamedTuple):
-    model: Model
-    steps: tuple[Step, ...] = ()
+class Tried(NamedTuple):
+    """A trained classifier, and the test rows in the form in which it is asked about them."""
+
+    fitted: Fitted
+    test: EncodedTable
+    facts: dict[str, Any]
+    """Those of the cell's Measures that training settles."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,7 @@ class Recipe:
     """In the order in which they choose."""
     searches: bool
     settings: Settings
+    sites: Sites | None
 
     @classmethod
     def of(cls, method: Method, classifier: Spec, seed: int) -> Self:
@@ -42,32 +51,50 @@ class Recipe:
         kinds: tuple[Literal["rows", "columns"], ...] = ("columns", "rows")
         chain = [(kind, getattr(method, kind)) for kind in kinds]
         rivals = [each for each in chain if each[1] is not None]
-        return cls(
+        recipe = cls(
             tuple(rivals if method.first == "columns" else reversed(rivals)),
             searches,
             Settings.of(**settings, classifier=classifier, seed=seed),
+            method.sites,
         )
+        if method.sites:
+            recipe._site_settings(method.sites)  # raises if they do not fit together
+        return recipe
 
     def as_json(self) -> dict[str, Any]:
         names = (*SHARED, "search") if self.searches else ("scaling",)
         settings = {name: getattr(self.settings, name) for name in (*names, "classifier", "seed")}
-        rivals = {"rivals": [{kind: spec} for kind, spec in self.rivals]}
-        return settings_as_json((rivals | settings).items())
+        rivals = [{kind: spec} for kind, spec in self.rivals]
+        sites = self.sites and self.sites.model_dump()
+        return settings_as_json(({"rivals": rivals, "sites": sites} | settings).items())
 
-    def train(self, table: Table) -> Trained:
-        """Everything is fitted here, encoding included, and `table` holds no test row."""
+    def apply(self, train: Table, test: Table) -> Tried:
+        """Everything is fitted on `train`, encoding included."""
+        if self.sites:
+            return self._apply_at_sites(self.sites, train, test)
+        found = self._reduce(train)
+        steps, (n_rows, n_columns) = found.other_steps + found.steps, found.model.kept.values.shape
+        facts = {
+            "rows": n_rows,
+            "columns": n_columns,
+            "jobs": len(steps),
+            "work": sum(int(step.work) for step in steps),
+            "search_cost": found.steps[-1].best_cost if found.steps else None,
+        }
+        return Tried(found.model.fitted, found.model.encode(test), facts)
+
+    def _reduce(self, table: Table) -> Reduction:
         settings, crew = self.settings, Crew(self.settings)
         if not self.searches:
             training = Training(table, settings)
             chosen = self._chosen_beforehand(training)
-            return Trained(Model.of(training, chosen, crew.scalings[0], crew.classifier))
+            return Reduction(Model.of(training, chosen, crew.scalings[0], crew.classifier))
         if self.rivals:
             whole = Training(table, Settings(seed=settings.seed))
             chosen = self._chosen_beforehand(whole)
             table = whole.table.take(chosen.rows).take_columns(chosen.columns)
         with open_runtime(workers=1) as runtime:
-            found = Reducer(Training(table, settings), crew, runtime, seconds=settings.time).run()
-        return Trained(found.model, found.other_steps + found.steps)
+            return Reducer(Training(table, settings), crew, runtime, seconds=settings.time).run()
 
     def _chosen_beforehand(self, training: Training) -> Selection:
         rows, columns = training.all_rows, np.arange(len(training.table.columns))
@@ -80,3 +107,26 @@ class Recipe:
                 columns = columns[column_method(spec).select_columns(left, rng)]
                 columns = np.union1d(columns, training.limits.required_columns)
         return Selection(rows, columns)
+
+    def _site_settings(self, sites: Sites) -> SiteSettings:
+        whole_tables = ALL_DATA if sites.combine in (None, "pool") else META_LEARNING
+        method = OURS if self.searches else dict(self.rivals).get("rows", whole_tables)
+        own = {"method": method, "columns": sites.columns, "combine": sites.combine, "workers": 1}
+        return SiteSettings.of(**dict(self.settings) | own)
+
+    def _apply_at_sites(self, sites: Sites, train: Table, test: Table) -> Tried:
+        learnt = simulate(train, sites.count, self._site_settings(sites), sites.skew)
+        facts = {"rows": learnt.rows, "columns": len(learnt.kept_columns), "bytes": learnt.bytes}
+        no_columns = np.empty((0, len(test)), np.float32), np.empty(0, int)
+        labels = EncodedTable(*no_columns, test.labels, len(test.classes), levels=1, span=1)
+        return Tried(_Answered(learnt.predict_proba(test.values)), labels, facts)
+
+
+@dataclass(frozen=True)
+class _Answered(Fitted):
+    """The answers of a committee, whose members each encode the rows in their own way."""
+
+    probabilities: Floats
+
+    def predict_proba(self, table: EncodedTable) -> Floats:
+        return self.probabilities

@@ -29,9 +29,13 @@ class Measures(Fact):
     column_share: float
     cpu_seconds: float
     """To reduce, train and score."""
-    jobs: int
-    work: int
-    """The ticks that the team's jobs took; 0 for a method that does not search."""
+    jobs: int | None = None
+    work: int | None = None
+    """The ticks that the team's jobs took: 0 without a search, and None at sites."""
+    search_cost: float | None = None
+    """The lowest cost that the final search reached, on the training fold."""
+    bytes: int | None = None
+    """That left the sites."""
 
 
 class Place(Fact):
@@ -83,6 +87,8 @@ class Entry(Fact):
     row_share: float | None = None
     column_share: float | None = None
     cpu_seconds: float | None = None
+    search_cost: float | None = None
+    bytes: float | None = None
 
 
 class Pair(Fact):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 from math import sqrt
+from statistics import fmean
 
 import numpy as np
 from scipy import stats
@@ -11,7 +12,7 @@ from ateam.arrays import Floats
 from ateam.studies.record import Comparison, Entry, Measures, Pair
 
 LEVEL = 0.05
-AVERAGED = ("score", "rows", "columns", "row_share", "column_share", "cpu_seconds")
+AVERAGED = [name for name in Measures.model_fields if name in Entry.model_fields]
 DECIMALS = 10
 """Scores that differ only by the order of a sum are ties."""
 
@@ -21,9 +22,9 @@ def entry_of(data: str, method: str, cells: Sequence[Measures | None]) -> Entry:
     done = [cell for cell in cells if cell]
     if len(done) < len(cells):
         return Entry(data=data, method=method, cells=len(cells), failed=len(cells) - len(done))
-    values = np.array([[getattr(cell, name) for name in AVERAGED] for cell in done])
-    means = dict(zip(AVERAGED, values.mean(axis=0).tolist(), strict=True))
-    deviation = float(values[:, 0].std(ddof=1)) if len(done) > 1 else None
+    values = {name: [getattr(cell, name) for cell in done] for name in AVERAGED}
+    means = {name: fmean(own) for name, own in values.items() if None not in own}
+    deviation = float(np.std(values["score"], ddof=1)) if len(done) > 1 else None
     return Entry(data=data, method=method, cells=len(done), failed=0, deviation=deviation, **means)
 
 

@@ -9,6 +9,10 @@ from ateam.studies.statistics import LEVEL
 
 NO_SHARES = ("neg_", "d2_", "matthews", "mutual_info")
 """Metrics that start so are not shown as percentages."""
+OF_THE_TEAM = (
+    *("agents", "constructors", "population", "pick", "replace"),
+    *("stop", "window", "islands", "order", "time"),
+)
 
 
 class TextTable(NamedTuple):
@@ -34,20 +38,28 @@ def design_of(record: StudyRecord) -> str:
 
 
 def tables_of(record: StudyRecord) -> Iterator[TextTable]:
-    """For each classifier: scores with ranks and tests, sizes, and times."""
+    """For each classifier: scores with ranks and tests, sizes, times, and what else all have."""
     names = [each.name for each in record.data]
     for comparison in record.comparisons:
         yield _scores(comparison, names, record.metric)
-        yield TextTable(
-            f"Rows % / columns % kept, {comparison.classifier}",
-            ["method", *names, "mean"],
-            _rows(comparison, _sizes),
-        )
-        yield TextTable(
-            f"CPU seconds a cell, {comparison.classifier}",
-            ["method", *names, "mean"],
-            _rows(comparison, lambda entries: f"{_mean(entries, 'cpu_seconds'):.3f}"),
-        )
+        done = [entry for entry in comparison.entries if not entry.failed]
+        shown: dict[str, Callable[[list[Entry]], str]] = {"Rows % / columns % kept": _sizes}
+        if all(entry.bytes is not None for entry in done):
+            shown["Kilobytes that left the sites"] = lambda own: f"{_mean(own, 'bytes') / 1e3:,.0f}"
+        if _share_an_objective(record) and all(entry.search_cost is not None for entry in done):
+            title = "Cost that the search reached on the training folds"
+            shown[title] = lambda own: f"{_mean(own, 'search_cost'):.4f}"
+        shown["CPU seconds a cell"] = lambda own: f"{_mean(own, 'cpu_seconds'):.3f}"
+        for title, show in shown.items():
+            header = ["method", *names, "mean"]
+            yield TextTable(f"{title}, {comparison.classifier}", header, _rows(comparison, show))
+
+
+def _share_an_objective(record: StudyRecord) -> bool:
+    """Costs compare only between teams that were given the same task."""
+    first, *others = (each.settings | dict.fromkeys(OF_THE_TEAM) for each in record.methods)
+    settled = first.get("scaling") and (first.get("max_rows") or first.get("clustering"))
+    return bool(settled and others and all(other == first for other in others))
 
 
 def _rows(comparison: Comparison, show: Callable[[list[Entry]], str]) -> list[list[str]]:
