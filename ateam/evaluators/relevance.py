@@ -4,7 +4,7 @@ from math import isqrt
 
 import numpy as np
 
-from ateam.arrays import Floats, Ints
+from ateam.arrays import Ints
 from ateam.tables.encoded import EncodedTable
 
 MOST_ROWS = 2000
@@ -13,11 +13,6 @@ CELLS_AT_ONCE = 2**20
 
 def rank_columns(table: EncodedTable) -> Ints:
     """All columns, by how far a histogram of each tells the classes apart beyond chance."""
-    return np.argsort(-column_scores(table), kind="stable")
-
-
-def column_scores(table: EncodedTable) -> Floats:
-    """For each column, the chance that two rows in one bin of its histogram share their class."""
     if len(table) > MOST_ROWS:
         table = table.take(slice(None, None, -(-len(table) // MOST_ROWS)))
     n_bins = min(max(isqrt(len(table) // 8), 3), 16)
@@ -35,6 +30,7 @@ def column_scores(table: EncodedTable) -> Floats:
         cells = (np.arange(len(bins))[:, None] * n_bins + bins) * table.n_classes + table.labels
         counts = np.bincount(cells.ravel(), minlength=len(bins) * n_bins * table.n_classes)
         counts = counts.reshape(len(bins), n_bins, table.n_classes)
+        # The chance that another row of a row's bin shares its class.
         pairs, others = (counts * (counts - 1)).sum(axis=2), counts.sum(axis=2) - 1
         scores.append((pairs * 1024 // np.maximum(others, 1)).sum(axis=1))
-    return np.concatenate(scores) / (1024 * len(table))
+    return np.argsort(-np.concatenate(scores), kind="stable")

@@ -1,6 +1,7 @@
 """Plotly figures as plain dicts, which spares a run plotly's validation, in one style."""
 
 from collections.abc import Mapping, Sequence
+from math import ceil, floor, log10
 from typing import Any
 
 from ateam.results.portrait import shortened
@@ -62,12 +63,14 @@ def axis(title: str, **options: Any) -> Drawing:
 
 
 def log_axis(title: str, values: Sequence[float]) -> Drawing:
-    """With few enough ticks for a phone: at the ends, at 1, 2 and 5, or at powers of ten."""
+    """With few enough ticks for a phone: at the ends, at 1, 3, 10, 30, or at powers of ten."""
     low, high = min(values), max(values)
-    ticks: Drawing = {"dtick": 1 if high > 100 * low else "D2", "minorloglabels": "complete"}
-    if high < 5 * low:
-        ticks = {"tickvals": [float(f"{end:.3g}") for end in (low, high)]}
-    return axis(title, type="log", tickformat=",~r", **ticks)
+    ticks = [float(f"{end:.3g}") for end in (low, high)]
+    if high >= 10 * low:
+        powers = range(floor(log10(low)), ceil(log10(high)) + 1)
+        steps = (1,) if high > 300 * low else (1, 3)
+        ticks = [float(f"{step}e{power}") for power in powers for step in steps]
+    return axis(title, type="log", tickformat=",~r", tickvals=ticks)
 
 
 def named_axis(

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ateam.arrays import Floats
-from ateam.evaluators.relevance import column_scores
 from ateam.outliers import looks_mislabelled
 from ateam.reduction.model import Model
 from ateam.reduction.splits import sample
@@ -113,7 +112,11 @@ def _principal_plane(features: Floats) -> tuple[Floats, Floats]:
 def _strengths(encoded: EncodedTable, names: list[str], model: Model) -> list[Strength]:
     """The strongest columns, strongest first. Kept ones get at least half of the places."""
     chance = np.square(encoded.class_counts / len(encoded)).sum()
-    strengths = np.maximum((column_scores(encoded) - chance) / max(1 - chance, 1e-9), 0)
+    # How often rows that are close in a column's order share their class.
+    labels = encoded.labels[np.argsort(encoded.scaled, axis=1, kind="stable")]
+    lags = range(1, 2 + min(len(encoded) // (10 * encoded.n_classes), 7))
+    alike = np.mean([(labels[:, lag:] == labels[:, :-lag]).mean(axis=1) for lag in lags], axis=0)
+    strengths = np.maximum((alike - chance) / max(1 - chance, 1e-9), 0)
     kept = {column.name for column in model.kept.columns}
     ranked = [
         Strength(names[at], round(float(strengths[at]), 3), names[at] in kept)

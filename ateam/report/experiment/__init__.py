@@ -77,7 +77,8 @@ def _lead(comparison: Comparison, best: Mean) -> str:
     if not comparison.pairs:
         return ""
     beaten = sum(
-        pair.first == best.method.name and pair.holm_p < LEVEL for pair in comparison.pairs
+        pair.first == best.method.name and pair.holm_p < LEVEL and pair.wins > pair.losses
+        for pair in comparison.pairs
     )
     return f", significantly ahead of {beaten}" if beaten else ", though not significantly"
 

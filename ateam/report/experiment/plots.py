@@ -1,6 +1,7 @@
 """The methods' mean scores against their size and their swept settings, and their time."""
 
 from collections.abc import Callable, Iterator, Sequence
+from statistics import fmean
 from typing import Any
 
 from ateam.report.drawing import (
@@ -35,7 +36,7 @@ def size(means: Sequence[Mean], metric: str) -> Section:
         if not _are_numbers([*own[0].method.sweep.values()]) or len(own[0].method.sweep) != 1:
             trace["mode"] = "markers"
     across = log_axis("cells kept, %", [cells(mean) for mean in means])
-    figure = drawing(traces, xaxis=across, yaxis=score_axis(metric, "mean {}"))
+    figure = drawing(traces, xaxis=across, yaxis=_score_axis(means, metric))
     caption = (
         "Means over the data sets: higher and further left is better. The share of the cells is "
         "that of the rows times that of the columns."
@@ -79,14 +80,12 @@ def _sweep(key: str, means: Sequence[Mean], metric: str) -> Section:
         traces = _lines(lines, lambda mean: mean.method.sweep[key], metric)
         across = log_axis(key, values) if 0 < 4 * min(values) <= max(values) else axis(key)
         if len(values) <= 8:
-            across = {**across, "tickmode": "array", "tickvals": values}
+            across["tickvals"] = values
     else:
         traces = _lines(lines, lambda mean: values.index(mean.method.sweep[key]), metric)
         traces = [trace | {"mode": "markers"} for trace in traces]
         across = named_axis(list(map(str, values)), False, **axis(key))
-    figure = drawing(
-        traces, 320, xaxis=across, yaxis=score_axis(metric, "mean {}"), showlegend=True
-    )
+    figure = drawing(traces, 320, xaxis=across, yaxis=_score_axis(means, metric), showlegend=True)
     caption = "Means over the data sets." + _part_shown(lines)
     return Section(f"sweep-{key}", f"Sweep of {shortened(key, LONGEST_NAME)}", caption, figure)
 
@@ -126,6 +125,13 @@ def _lines(
             )
         )
     return traces
+
+
+def _score_axis(means: Sequence[Mean], metric: str) -> Drawing:
+    """Two points high at least, so that a trifling difference looks like one."""
+    middle = fmean(mean.score for mean in means)
+    reach = {"autorangeoptions": {"include": [middle - 0.01, middle + 0.01]}}
+    return score_axis(metric, "mean {}") | reach
 
 
 def _are_numbers(values: Sequence[Any]) -> bool:

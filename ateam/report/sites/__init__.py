@@ -31,12 +31,12 @@ def page_of(record: SitesRecord, lines: Sequence[list[str]] = ()) -> Page:
     """`lines` are the first of the reduced file."""
     estimate = record.estimate
     sections = [
+        site_table(record),
         scores(record),
         rivals(record),
         traffic(record),
-        site_table(record),
-        columns(record),
         class_mixes(record),
+        columns(record),
         class_shares(record.classes, record.class_counts, record.kept_class_counts),
         estimate and recall(record.classes, {"together": estimate.confusion}),
         estimate and confusion(record.classes, estimate.confusion),

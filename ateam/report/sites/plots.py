@@ -131,7 +131,7 @@ def class_mixes(record: SitesRecord) -> Section:
         series.append(("other classes", (1 - shares[:, largest].sum(axis=1)).tolist()))
     names = [site.name for site in sites]
     figure = bars(names, dict(series), [*COLOURS, GREY], "share of the site's rows", mode="stack")
-    caption = "Each site weights its search to the overall class shares, whatever its own are."
+    caption = "Of each site's whole table."
     return Section("mixes", "Each site's classes", caption + part, figure)
 
 
