@@ -12,7 +12,7 @@ class Annealing(Agent):
 
     name = "annealing"
 
-    heat: float = Field(0.3, ge=0)
+    heat: float = Field(0.5, ge=0)
     """The first temperature, as a share of the cost that falls to one kept row."""
     column_share: float = Field(0.2, ge=0, le=1)
     """The share of the work that goes to columns."""

@@ -3,6 +3,8 @@
 from abc import abstractmethod
 from typing import ClassVar
 
+from pydantic import Field
+
 from ateam.evaluators.walk import Walk
 from ateam.plugins import Plugin
 
@@ -12,6 +14,9 @@ class Agent(Plugin):
 
     searches: ClassVar[tuple[str, ...]] = ("rows", "columns")
     """What it changes. It gets no jobs in a search where none of this is free."""
+
+    priority: float = Field(1, gt=0, allow_inf_nan=False)
+    """Its claim on the team's jobs, which its recent success then raises or lowers."""
 
     @abstractmethod
     def improve(self, walk: Walk) -> None:

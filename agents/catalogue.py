@@ -26,13 +26,14 @@ CONSTRUCTORS: dict[str, type[Constructor]] = by_name(
 )
 
 DEFAULT_AGENTS: tuple[Agent, ...] = (
-    Recombine(),
-    Annealing(),
     Boosting(),
     LocalBoth(),
-    LocalRows(),
-    TabuRows(),
-    TabuColumns(),
+    Recombine(),
+    Annealing(priority=0.5),
+    # These change one kind of thing, and seldom leave a local optimum.
+    LocalRows(priority=0.15),
+    TabuRows(priority=0.15),
+    TabuColumns(priority=0.15),
 )
 DEFAULT_CONSTRUCTORS: tuple[Constructor, ...] = (
     GuidedStart(),

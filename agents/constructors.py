@@ -1,6 +1,7 @@
 """Agents that build a population's first selections, each from a different kind of start."""
 
 from abc import abstractmethod
+from typing import ClassVar
 
 import numpy as np
 from pydantic import Field
@@ -16,6 +17,8 @@ from ateam.memory.selection import Selection
 
 class Constructor(Agent):
     """Builds a selection from nothing, and then polishes it."""
+
+    priority: ClassVar[float] = 1  # type: ignore[misc]  # no setting: constructors take turns
 
     polish: bool = True
     """Whether to spend a job on improving what was built."""

@@ -29,10 +29,10 @@ MOST_SCORING_ROWS = 200_000
 MOST_FIXED_ROWS = 3000
 """When only columns are searched, every pair of rows is measured."""
 RARE_SHARE = 0.0125
-SHARPNESS = 6.0
+SHARPNESS = 5.0
 ROWS_PRICE = 0.003
 """What a selection pays for filling its row limit."""
-COLUMN_PRICE = 0.2
+COLUMN_PRICE = 0.28
 """Divided by the root of the number of rows, as the noise in a loss is."""
 
 
@@ -145,7 +145,7 @@ class Training:
         return np.asarray(shares / np.maximum(self._counts, 1))
 
     def _suspects(self, table: EncodedTable) -> Bools:
-        from ateam.outliers import looks_mislabelled  # needs scikit-learn
+        from ateam.outliers import looks_mislabelled
 
         suspect = looks_mislabelled(table, self.settings.seed)
         # Those that min_per_class needs stay free.

@@ -37,7 +37,11 @@ class Course:
             Population(team.population, team.pick, team.replace) for _ in range(team.islands)
         ]
         self._names = [agent.name for agent in roster(search)]
-        useful = [at for at, agent in enumerate(team.agents) if free.intersection(agent.searches)]
+        useful = {
+            at: agent.priority
+            for at, agent in enumerate(team.agents)
+            if free.intersection(agent.searches)
+        }
         self._credit = Credit(useful) if useful else None
         self._steps: list[Step] = []
         self._tally = Tally(0, 0, [])

@@ -21,8 +21,7 @@ def plain_cost(objective, selection):
     same = table.labels[:, None] == table.labels[rows]
     own = np.where(same, distances, FAR).min(axis=1)
     other = np.where(same, FAR, distances).min(axis=1)
-    width = len(columns) / 4
-    lean = objective.sharpness / 8 * np.sqrt(np.sqrt(width * np.sqrt(width))) * (own - other)
+    lean = objective.sharpness / 16 * np.sqrt(len(selection.columns)) * (own - other)
     wrong = np.square(np.square(np.maximum(own + other + 1 + lean, 0)))
     right = np.square(np.square(np.maximum(own + other + 1 - lean, 0)))
     loss = (objective.fixed_point_weights * (wrong / (wrong + right))).astype(int).sum() / ONE

@@ -8,11 +8,11 @@ def dealt(credit, jobs):
 
 
 def test_agents_with_no_record_take_equal_turns():
-    assert dealt(Credit([0, 2, 5]), 30) == {0: 10, 2: 10, 5: 10}
+    assert dealt(Credit({0: 1, 2: 1, 5: 1}), 30) == {0: 10, 2: 10, 5: 10}
 
 
 def test_jobs_follow_recent_success_and_no_agent_starves():
-    credit = Credit([0, 1])
+    credit = Credit({0: 1, 1: 1})
     for winner, loser in ((0, 1), (1, 0)):
         for _ in range(50):
             credit.reward(winner, 1)
@@ -22,6 +22,10 @@ def test_jobs_follow_recent_success_and_no_agent_starves():
 
 
 def test_a_constructors_success_earns_it_no_jobs():
-    credit = Credit([0, 1])
+    credit = Credit({0: 1, 1: 1})
     credit.reward(7, 1)
     assert dealt(credit, 10) == {0: 5, 1: 5}
+
+
+def test_jobs_follow_the_priorities():
+    assert dealt(Credit({0: 1, 1: 0.25}), 50) == {0: 40, 1: 10}

@@ -242,9 +242,7 @@ def _tilt(objective: Objective, n_columns: ArrayLike) -> Floats:
 
     A sharpness that did not make up for this would favour too few columns.
     """
-    width = np.divide(n_columns, 4)
-    # To the power 3/8, by square roots, which every processor rounds alike.
-    return np.asarray(objective.sharpness / 8 * np.sqrt(np.sqrt(width * np.sqrt(width))))
+    return np.asarray(objective.sharpness / 16 * np.sqrt(n_columns))
 
 
 def _numbers_first(columns: Ints, mismatch: Ints) -> Ints:
