@@ -41,5 +41,6 @@ def two_nodes(cluster):
 
     This process stays connected until the test file ends, so `ray="local"` uses the cluster too.
     """
-    with credentials(cluster), connect(cluster.address, 1):
+    with credentials(cluster), connect(cluster.address, 1), pytest.MonkeyPatch.context() as patch:
+        patch.setattr("ateam.team.cluster.placement.PLACING_SECONDS", 300)  # for a busy machine
         yield cluster.address

@@ -46,6 +46,12 @@ def reply_pipe() -> IO[bytes]:
     return pipe
 
 
+def silence() -> None:
+    """In a child, discard all that it prints, libraries in C included."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+    os.dup2(2, 1)
+
+
 def reap(process: subprocess.Popen[bytes]) -> None:
     process.kill()
     process.wait()

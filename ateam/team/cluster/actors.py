@@ -75,18 +75,17 @@ class ManagerActor:
             self._dispatcher.lose(agent)
             self._tell()
 
-    def news(self) -> tuple[list[JobResult], list[Failure], Any, int]:
-        """New results and failures, a reference to the changed outcomes, and the agents at work."""
+    def news(self) -> tuple[list[JobResult], list[Failure], Any]:
+        """New results and failures, and a reference to the outcomes that have changed."""
         with self._lock:
             self._lock.wait_for(lambda: self._dispatcher.urgent, WATCH_SECONDS)
             results, failures, outcomes = self._dispatcher.news()
-            n_agents = len(self._dispatcher.agents)
         stored = ray.put(outcomes) if outcomes else None
         self._populations.update(dict.fromkeys(outcomes, stored))
         ended = [name for name, outcome in outcomes.items() if outcome.finished]
         for name in ended + [failure.search for failure in failures]:
             self._populations.pop(name, None)
-        return results, failures, stored, n_agents
+        return results, failures, stored
 
     def _tell(self) -> None:
         if self._dispatcher.urgent:

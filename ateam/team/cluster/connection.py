@@ -4,18 +4,16 @@ import faulthandler
 import logging
 import os
 import signal
-import socket
 import sys
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import Any
-from urllib.parse import urlsplit
 
 from ateam.errors import InputError
+from ateam.team.cluster import probe
 from ateam.team.cluster.local import LOOPBACK_ONLY, LocalCluster, Node
 
-REACH_SECONDS = 10
 _ONE_ATTEMPT = {"RAY_gcs_server_port_wait_time_s": "1"}
 
 _lock = threading.RLock()
@@ -57,7 +55,10 @@ def _join(where: str, local_cores: int, undo: ExitStack) -> None:
         )
         # Ray would print each death of a worker, on standard output.
         undo.enter_context(_attribute(ray._private.worker, "print_to_stdstream", _drop))
-        address = local.address if local else _checked(_auto() if where == "auto" else where)
+        if local:
+            address = local.address
+        else:
+            probe.check(address := _auto() if where == "auto" else where)
         undo.callback(ray.shutdown)
         with (
             _attribute(ray_constants, "ENABLE_RAY_CLUSTER", False),
@@ -82,40 +83,6 @@ def _auto() -> str:
         "There is no Ray cluster on this machine for `auto` to join. "
         "Start one, give its address, or use `local`."
     )
-
-
-def _checked(address: str) -> str:
-    """Raise unless a cluster answers there and has a node here. Ray would try for minutes."""
-    from ray._private.services import find_node_ids
-    from ray._raylet import GcsClient
-    from ray.exceptions import AuthenticationError
-
-    try:
-        parts = urlsplit(f"//{address}")
-        host, port = parts.hostname, parts.port
-    except ValueError:
-        host = port = None
-    if not host or not port or "/" in address:
-        raise InputError(
-            f"ray is {address!r}, but has to be local, auto, or the HOST:PORT of a cluster's head. "
-            "From outside a cluster, submit the command as a Ray job."
-        )
-    try:
-        socket.create_connection((host, port), REACH_SECONDS).close()
-        nodes = GcsClient(address=address).get_all_node_info(timeout=REACH_SECONDS)
-    except AuthenticationError as error:
-        raise InputError(
-            f"The Ray cluster at {address} needs its token. Set RAY_AUTH_TOKEN or "
-            "RAY_AUTH_TOKEN_PATH, and RAY_AUTH_MODE as it is on the cluster."
-        ) from error
-    except Exception as error:
-        raise InputError(f"Cannot reach a Ray cluster at {address}: {error}") from error
-    if not {node.hex() for node in nodes} & set(find_node_ids()):
-        raise InputError(
-            f"This machine is no node of the Ray cluster at {address}. Run the command on one, "
-            f"or first join with `ray start --address={address} --num-cpus=0`."
-        )
-    return address
 
 
 def _reread_credentials() -> None:

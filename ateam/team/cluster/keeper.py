@@ -11,7 +11,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ateam.team.children import receive, reply_pipe, send
+import psutil
+
+from ateam.team.children import receive, reply_pipe, send, silence
 from ateam.team.cluster.local import LOOPBACK_ONLY, Node
 
 LONGEST_FOLDER = 40
@@ -67,11 +69,9 @@ class Keeper:
 
 def _kill_trees(roots: list[int]) -> None:
     """Kill these processes and their descendants, this one apart, and wait until they are gone."""
-    import psutil  # Ray brings its own
-
-    found: set[Any] = set()
+    found: set[psutil.Process] = set()
     while True:  # stopped first, so that none starts another that would be missed
-        tree: set[Any] = set()
+        tree: set[psutil.Process] = set()
         for root in roots:
             with suppress(psutil.Error):
                 tree |= {psutil.Process(root), *psutil.Process(root).children(recursive=True)}
@@ -103,8 +103,7 @@ def _private_folder() -> str:
 def serve() -> None:
     """Start the nodes, answer requests, and clear everything away when the caller is gone."""
     replies, requests = reply_pipe(), sys.stdin.buffer
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-    os.dup2(2, 1)
+    silence()
     for name in ELSEWHERE:
         os.environ.pop(name, None)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())

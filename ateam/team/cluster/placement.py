@@ -11,6 +11,8 @@ from ateam.errors import InputError, suggestion
 
 PLACING_SECONDS = 45.0
 """Ray lets what does not fit wait for ever, and says nothing."""
+STARTING_SECONDS = 300.0
+"""Where there is room, an agent that has not appeared is only slow to start."""
 AGENT_CORES = 0.001
 """So little that an agent whose node has died fits on any other, and tasks fit beside it."""
 TASK_CORES = 0.99
@@ -49,6 +51,14 @@ def pinned(resource: str | None) -> dict[str, Any]:
     return {"resources": {resource: 0.001}, "num_cpus": 0}
 
 
+def check_wait_for_agent(seconds: float) -> None:
+    """Raise if that is too long to have been without any agent."""
+    if seconds > PLACING_SECONDS and ray.available_resources().get("CPU", 0) < AGENT_CORES:
+        raise no_room("an agent")
+    if seconds > STARTING_SECONDS:
+        raise cannot_start(f"nothing, for {STARTING_SECONDS:.0f} s.")
+
+
 def no_room(what: str) -> InputError:
     return InputError(
         f"The Ray cluster could not place {what} within {PLACING_SECONDS:.0f} s. "
@@ -56,7 +66,7 @@ def no_room(what: str) -> InputError:
     )
 
 
-def cannot_start(error: Exception) -> InputError:
+def cannot_start(error: Exception | str) -> InputError:
     return InputError(
         "A worker could not start on the Ray cluster. Every node needs the same versions of "
         f"Python, ateam and its libraries. Ray says: {error}"

@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Sequence
+from concurrent.futures import Future
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -21,7 +22,9 @@ from ateam.team.processes import ATTEMPTS
 class _Agent(NamedTuple):
     actor: Any
     node: str
-    number: int
+    started: Future[Any]
+    """Succeeds once Ray has placed the actor."""
+    number: int = 0
 
 
 class Supervisor:
@@ -80,11 +83,12 @@ class Supervisor:
     def _start_agent(self, cores: dict[str, float]) -> None:
         node = placement.emptiest(cores, (agent.node for agent in self._agents.values()))
         options = {"num_cpus": placement.AGENT_CORES, "scheduling_strategy": placement.near(node)}
-        self._employ(ray.remote(AgentActor).options(**options).remote(), node)
+        actor = ray.remote(AgentActor).options(**options).remote()
+        self._employ(_Agent(actor, node, actor.__ray_ready__.remote().future()))
 
-    def _employ(self, actor: Any, node: str) -> None:
-        number = next(self._numbers)
-        self._agents[actor.work.remote(self.manager, number)] = _Agent(actor, node, number)
+    def _employ(self, agent: _Agent) -> None:
+        agent = agent._replace(number=next(self._numbers))
+        self._agents[agent.actor.work.remote(self.manager, agent.number)] = agent
 
     def _send(self, names: Sequence[str]) -> None:
         openings = []
@@ -104,21 +108,27 @@ class Supervisor:
                     self._read_news()
                 elif ready:
                     self._replace_agent(ready[0])
-                if time.monotonic() - self._staffed_at > placement.PLACING_SECONDS:
-                    raise placement.no_room("an agent")
+                self._check_staff()
         except BaseException as error:
             self._fail(error)
 
+    def _check_staff(self) -> None:
+        """One agent is enough. The others join when the cluster has room for them."""
+        if any(
+            each.started.done() and not each.started.exception() for each in self._agents.values()
+        ):
+            self._staffed_at = time.monotonic()
+        else:
+            placement.check_wait_for_agent(time.monotonic() - self._staffed_at)
+
     def _read_news(self) -> None:
         try:
-            results, failures, stored, n_agents = ray.get(self._news)
+            results, failures, stored = ray.get(self._news)
             self._news = self.manager.news.remote()
             outcomes = ray.get(stored) if stored else {}
         except (RayActorError, ObjectLostError) as error:
             self._replace_manager(error)
             return
-        if n_agents:
-            self._staffed_at = time.monotonic()
         with self._lock:
             errands = {name: errand for name, (errand, _) in self._errands.items()}
             for result in results:
@@ -153,8 +163,7 @@ class Supervisor:
             self._send([errand.search.name for errand in unfinished])
         agents, self._agents = self._agents, {}
         for agent in agents.values():
-            self._employ(agent.actor, agent.node)
-        self._staffed_at = time.monotonic()
+            self._employ(agent)
 
     def _replace_agent(self, work: Any) -> None:
         try:
