@@ -35,7 +35,7 @@ def test_the_command_repeats_the_run_whatever_the_names(tmp_path, monkeypatch):
 
 
 def test_a_table_given_in_python_gets_the_call_that_repeats_it(tmp_path):
-    table, groups = nasty_table(), target=4, np.arange(120) // 2
+    table, groups = nasty_table(), np.arange(120) // 2
     X, y = table.iloc[:, :-1], table.iloc[:, -1]
     result = ateam.reduce(X, y, groups=groups, effort="fast", estimate=False, seed=2).at(-1)
     call = text_of(result.save(tmp_path), "code")
@@ -46,5 +46,7 @@ def test_a_table_given_in_python_gets_the_call_that_repeats_it(tmp_path):
 
 @pytest.mark.parametrize(("more", "promise"), [({}, True), ({"time": 50}, False)])
 def test_only_a_run_that_ignores_the_clock_is_promised_to_repeat(tmp_path, more, promise):
-    ateam.reduce(nasty_table(), target=4, out=tmp_path, effort="fast", max_rows=3, estimate=False, **more)
+    ateam.reduce(
+        nasty_table(), target=4, out=tmp_path, effort="fast", max_rows=3, estimate=False, **more
+    )
     assert ("gives the same answer" in (tmp_path / "report.html").read_text("utf-8")) == promise
