@@ -69,6 +69,7 @@ ALIASES = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" f
     [
         ("name: s\nmethods:\n- seed: 1\n  max_row: 2", r"line 4: .*'methods.max_row'.*'max_rows'"),
         ("name: s\nsettings:\n  max-rows: 0", "line 3: settings.max_rows"),
+        ("name: s\nsettings: {max_rows: few}", "max_rows: .*valid number"),
         ("nmae: s", "line 1: .*Did you mean 'name'"),
         ("settings: {}", "'name' is missing"),
         ("name: a\n\nname: b", "twice, on lines 1 and 3"),
@@ -82,7 +83,7 @@ ALIASES = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" f
         ("a: &a 1\nb: [" + "*a," * 1001 + "]", "1,000 aliases"),
         (ALIASES, "expands to more"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_bad_file_is_explained(read, text, phrase):
     with pytest.raises(InputError, match=phrase):

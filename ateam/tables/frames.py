@@ -42,8 +42,11 @@ def understand_given(
         if reading.target is None:
             raise InputError("Reducing requires y to be passed, but the target y is None.")
         return understand_with_target(raw, reading, group_names)
-    target = name_for_labels(raw, y, reading)
-    return understand(raw, labels_from_vector(y), target, reading, None, group_names), None
+    labels, target = labels_from_vector(y), name_for_labels(raw, y, reading)
+    if (name := getattr(y, "name", None)) in raw.names:
+        notice = f"A column has the labels' own name, {name!r}. If it holds them, ignore it."
+        labels = labels._replace(notices=(notice,))
+    return understand(raw, labels, target, reading, None, group_names), None
 
 
 def name_for_labels(raw: RawTable, y: Any, reading: Reading) -> str:

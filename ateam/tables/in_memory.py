@@ -101,7 +101,8 @@ def raw_table_of(X: Any) -> RawTable:
     if not is_sparse and _has_named_fields(X):  # a sparse matrix in DOK form is a dict too
         import pandas as pd
 
-        return FrameTable(pd.DataFrame(X))
+        is_one_row = isinstance(X, Mapping) and not any(map(np.ndim, X.values()))
+        return FrameTable(pd.DataFrame([X] if is_one_row else X))
     array = X if is_sparse else _as_array(X)
     if array.ndim != 2:
         raise InputError(
@@ -118,7 +119,7 @@ def _is_a(X: Any, library: str, name: str) -> bool:
 
 
 def _has_named_fields(X: Any) -> bool:
-    """Whether this is a dict of columns, a list of dicts or a structured array."""
+    """Whether this is a dict of cells or columns, a list of dicts or a structured array."""
     first = X[0] if isinstance(X, list) and X else X
     return isinstance(first, Mapping) or (isinstance(X, np.ndarray) and bool(X.dtype.names))
 

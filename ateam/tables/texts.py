@@ -17,7 +17,7 @@ GAP_WORDS = frozenset(
     | {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"}
 )
 TRUTH_VALUES = {"false": 0, "true": 1}
-PLAIN_NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?")
+PLAIN_NUMBER = re.compile(r"[+-]?(?:\d++\.?\d*|\.\d+)(?:[eE][+-]?\d+)?")
 _WHOLE_NUMBER = re.compile(r"([+-]?\d{1,100})(?:\.0*)?")
 _TYPOGRAPHY = str.maketrans("\u2212\u2013\u2018\u2019", "--''", "\0\u200b\ufeff")
 

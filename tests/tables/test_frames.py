@@ -236,3 +236,14 @@ def test_a_table_past_a_limit_is_refused_before_it_is_made_dense(monkeypatch):
     monkeypatch.setattr(limits, "machine_memory", lambda: 2**30)
     with pytest.raises(InputError, match=r"needs about 3\.0 GiB"):
         table_from(sparse.eye(10_000), np.arange(10_000) % 2)
+
+
+def test_labels_left_among_the_columns_are_pointed_out():
+    frame = pd.DataFrame({"x": [0.5, 1.5, 2.5], "y": [0, 1, 1]})
+    assert "labels' own name, 'y'" in table_from(frame, frame.y).notices[0]
+
+
+def test_a_dict_of_cells_is_one_new_row():
+    known = table_from({"x": [0.5, 1.5], "t": ["u", "v"]}, [0, 1])
+    values = values_for({"t": "v", "x": 2}, known.table.columns, known.names, known.named)
+    assert values.tolist() == [[2, 1]]

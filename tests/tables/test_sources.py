@@ -89,6 +89,30 @@ def test_a_workbook_keeps_text_as_text_and_dates_as_dates(tmp_path):
     assert kept["B2"].data_type == "s"
 
 
+def test_a_sheet_is_chosen_by_name_or_position(tmp_path):
+    with pd.ExcelWriter(path := tmp_path / "t.xlsx") as book:
+        for name in ("first", "second"):
+            frame = pd.DataFrame({"x": [0.5, 1.5], name: ["a", "b"]})
+            frame.to_excel(book, sheet_name=name, index=False)
+    targets = [open_source(path, Reading(sheet=at)).understood.target for at in (None, 2, "Second")]
+    assert targets == ["first", "second", "second"]
+    with pytest.raises(InputError, match="no sheet 'secnd'. Did you mean 'second'"):
+        open_source(path, Reading(sheet="secnd"))
+
+
+def test_a_far_cell_counts_against_the_limits_only_if_it_is_filled(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["x", "y"], [0.5, "a"], [1.5, "b"]):
+        book.active.append(row)
+    book.active["XFD1048576"].number_format = "0.00"
+    book.save(path := tmp_path / "t.xlsx")
+    assert open_source(path).understood.n_rows == 2
+    book.active["XFD1048576"] = 1
+    book.save(path)
+    with pytest.raises(InputError, match="cells; the limit"):
+        open_source(path)
+
+
 def test_parquet_keeps_its_types_and_its_index_is_no_target(tmp_path):
     frame = pd.DataFrame(
         {

@@ -1,3 +1,4 @@
+import csv
 import gzip
 
 import numpy as np
@@ -39,6 +40,7 @@ VARIANTS = {
     "footnote": CLEAN + "Source: a survey\n",
     "repeated header": HEADER + BODY[: len(BODY) // 2] + HEADER + BODY[len(BODY) // 2 :],
     "label slip": CLEAN.replace(",a\n", ", a \n", 1),
+    "end-of-file mark": CLEAN + "\x1a",
     "gzip": gzip.compress(CLEAN.encode()),
     "utf-16 without a mark": CLEAN.encode("utf-16-le"),
 } | {encoding: CLEAN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252")}
@@ -182,3 +184,55 @@ def test_new_rows_of_one_column_are_not_split_or_lost(saved):
     new = saved('town\nNew York\n""\nNew York\n')
     values = Layout.of(known).values(new, known.table.columns[1:2])
     assert np.array_equal(values, [[1], [np.nan], [1]], equal_nan=True)
+
+
+def test_new_rows_of_gaps_get_their_place_unless_the_file_has_the_target(saved):
+    known = open_source(saved(CLEAN)).understood
+    layout = Layout.of(known)
+    assert layout.read(saved("size,count\n1,2\n,\n\n3,4\n5,6\n")).n_rows == 4
+    assert layout.read(saved(VARIANTS["blank rows"])).n_rows == known.n_rows
+
+
+def test_another_code_page_is_given_once_for_training_and_new_rows(saved):
+    path = saved(CLEAN.replace("Zürich", "Москва").replace("ç", "c").encode("cp1251"))
+    assert "read as cp1252" in open_source(path).understood.notices[0]
+    known = open_source(path, Reading(encoding="cp1251")).understood
+    assert known.table.columns[1].categories == ("Besancon", "Москва")
+    assert Layout.of(known).values(path, known.table.columns)[0, 1] == 1
+    with pytest.raises(InputError, match="no encoding 'cp9'"):
+        open_source(path, Reading(encoding="cp9"))
+
+
+def test_a_windows_letter_far_down_a_file_is_read(saved):
+    text = CLEAN.replace("ü", "u").replace("ç", "c") + "1,Århus,3,a\n"
+    known = open_source(saved(text.encode("cp1252"))).understood
+    assert known.table.columns[1].categories == ("Besancon", "Zurich", "Århus")
+
+
+@pytest.mark.parametrize("cell", ["\x1b[31m" * 50, "word " * 30_000], ids=["escapes", "long"])
+def test_an_odd_cell_does_not_stop_the_reading(saved, cell):
+    limit = csv.field_size_limit()
+    assert open_source(saved(f"{CLEAN}1,{cell},3,a\n")).understood.n_rows == 41
+    assert csv.field_size_limit() == limit
+
+
+@pytest.mark.parametrize(
+    ("last", "n_rows"), [("Average,7,1", 19), ("Average,7,", 18), ("Total,70,9", 18)]
+)
+def test_a_last_category_is_told_from_a_total(saved, last, n_rows):
+    text = "grade,size,y\n" + "Good,1,0\nPoor,2,1\n" * 9 + last + "\n"
+    assert open_source(saved(text)).understood.n_rows == n_rows
+
+
+def test_spaces_before_a_cell_are_kept(saved, tmp_path):
+    source = open_source(saved(VARIANTS["spaces"]))
+    assert source.write_kept([2], [2], tmp_path).read_text() == " count, class\n 00202, a\n"
+
+
+def test_a_long_file_is_read_in_pieces_that_lose_no_row(tmp_path):
+    (path := tmp_path / "t.csv").write_bytes((HEADER + BODY * 3000).replace("\n", "\r\n").encode())
+    assert path.stat().st_size > files.LARGE_FILE
+    source = open_source(path)
+    expected = [[1.5, 1, 7], [2.25, 0, np.nan], [-3.5, 1, 202], [4, 0, 9]] * 30_000
+    assert np.array_equal(source.understood.table.values, expected, equal_nan=True)
+    assert source.kept_cells([119_998], [2]).to_numpy().tolist() == [["00202", "a"]]

@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -51,7 +52,7 @@ class DelimitedFile:
         reader = _reader(self.lines, self.separator)
         self.head: list[Row] = []
         line_counts = [0]
-        for row in _checked(reader):
+        for row in reader:
             self.head.append(row)
             line_counts.append(reader.line_num)
         check_shape(0, max(map(len, self.head), default=0) - 1)
@@ -103,14 +104,14 @@ def _has_padding(lines: Sequence[str], separator: str) -> bool:
     return separator == " " or any(padded_quote.search(line) for line in lines if ' "' in line)
 
 
-def _checked(reader: Any) -> Iterator[list[str]]:
+@contextmanager
+def long_cells() -> Iterator[None]:
+    """The csv module refuses a cell as long as a document, unless its one limit is lifted."""
+    before = csv.field_size_limit(2**31 - 1)
     try:
-        yield from reader
-    except csv.Error:
-        raise InputError(
-            f"A cell near line {reader.line_num} is longer than {csv.field_size_limit():,} "
-            "characters. Is a quotation mark not closed?"
-        ) from None
+        yield
+    finally:
+        csv.field_size_limit(before)
 
 
 def _find_separator(lines: list[str], known: Sequence[str]) -> str:
@@ -120,10 +121,7 @@ def _find_separator(lines: list[str], known: Sequence[str]) -> str:
         return "\t"  # new rows of one column, whose cells may hold spaces and decimal commas
     scores: dict[str, float] = {}
     for separator in "\t;|, ":
-        try:
-            widths = [len(row) for row in _reader(lines, separator) if not is_blank(row)]
-        except csv.Error:
-            continue
+        widths = [len(row) for row in _reader(lines, separator) if not is_blank(row)]
         parted = Counter(width for width in widths if width > 1)
         if parted.total() >= max(1, len(widths) / 2) and not (separator == " " and scores):
             scores[separator] = (max(parted.values()) + parted.total()) / len(widths)
@@ -134,7 +132,7 @@ def _all_rows(text: str, separator: str) -> list[list[str]]:
     lines = io.StringIO(text, newline="").readlines()
     reader = _reader(lines, separator)
     rows, start = [], 0
-    for row in _checked(reader):
+    for row in reader:
         if reader.line_num > start + 1:  # a stray quotation mark would swallow rows unnoticed
             try:
                 next(_reader(lines[start : reader.line_num], separator, strict=True))

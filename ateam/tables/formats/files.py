@@ -16,7 +16,7 @@ import numpy as np
 from ateam.decoding import decode
 from ateam.errors import InputError
 from ateam.settings import Reading
-from ateam.tables.formats.delimited import DelimitedFile
+from ateam.tables.formats.delimited import DelimitedFile, long_cells
 from ateam.tables.limits import check_file_size
 from ateam.tables.raw import RawTable
 
@@ -39,7 +39,8 @@ _LIBSVM = re.compile(
 def read_file(path: Path, reading: Reading, known: Sequence[str] | None = None) -> RawTable:
     """Read a file of any format. For new rows, `known` are the training table's names."""
     try:
-        return _read(_contents(path), path, reading, known)
+        with long_cells():
+            return _read(_contents(path), path, reading, known)
     except FileNotFoundError:
         others = [other.name for other in path.parent.glob("*")]
         close = get_close_matches(path.name, others, n=1, cutoff=0.8)

@@ -18,7 +18,7 @@ from ateam.tables.formats.listed import ListedTable
 from ateam.tables.limits import check_file_size, check_shape
 from ateam.tables.raw import RawTable, find_name
 
-_EXTENT = re.compile(rb'dimension ref="\w+:([A-Z]+)(\d+)"')
+_FILLED_CELL = re.compile(rb'c r="([A-Z]+)(\d+)"[^>]*+(?<!/)><(?!/)')
 _TIME_FORMATS = {
     datetime.datetime: "yyyy-mm-dd hh:mm:ss",
     datetime.date: "yyyy-mm-dd",
@@ -82,11 +82,17 @@ def _check_size(data: bytes) -> None:
         check_file_size(sum(part.file_size for part in archive.infolist()))
         for name in archive.namelist():
             if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-                with archive.open(name) as sheet:
-                    extent = _EXTENT.search(sheet.read(4096))
-                if extent:
-                    letters = enumerate(reversed(extent[1]))
-                    check_shape(int(extent[2]), sum((code - 64) * 26**at for at, code in letters))
+                check_shape(*_extent(archive.read(name)))
+
+
+def _extent(sheet: bytes) -> tuple[int, int]:
+    """The last filled row and column. The extent that a sheet declares counts formatting too."""
+    last_row, columns = b"0", {b""}
+    for cell in _FILLED_CELL.finditer(sheet):
+        columns.add(cell[1])
+        last_row = cell[2]
+    letters = max(columns, key=lambda letters: (len(letters), letters))
+    return int(last_row), sum((code - 64) * 26**at for at, code in enumerate(reversed(letters)))
 
 
 def _write(
