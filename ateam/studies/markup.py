@@ -34,8 +34,8 @@ def markdown_of(record: StudyRecord) -> str:
 
 
 def latex_of(record: StudyRecord) -> str:
-    """Tables to `\\input` into a document that uses the package booktabs."""
-    lines = [r"% Needs \usepackage{booktabs}."]
+    """Tables to `\\input` into a document that uses the packages booktabs and graphicx."""
+    lines = [r"% Needs \usepackage{booktabs,graphicx}."]
     for table in tables_of(record):
         header, *rows = (
             " & ".join(row) + r" \\" for row in _cells(table, _latex, r"\textbf{{{}}}")
@@ -46,9 +46,10 @@ def latex_of(record: StudyRecord) -> str:
             r"\begin{table}",
             r"\centering\small",
             rf"\caption{{{_latex(' '.join([*caption, *table.notes]))}}}",
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{l{'r' * (len(table.header) - 1)}}}",
             *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
-            r"\end{tabular}",
+            r"\end{tabular}}",
             r"\end{table}",
         ]
     return "\n".join(lines) + "\n"

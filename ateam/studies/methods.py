@@ -115,7 +115,7 @@ class Method(Shared):
 
     def changed(self, changes: Mapping[str, Any]) -> Self:
         """A copy without its sweep. The keys of `changes` may be dotted."""
-        values = self.given | {"sweep": {}}
+        values: dict[str, Any] = self.given | {"sweep": {}}
         for key, value in changes.items():
             values = overridden(values, tuple(key.replace("-", "_").split(".")), value)
         return self.of(**values)

@@ -142,7 +142,7 @@ class Experiment(Shared):
 
     def _filled(self, method: Method) -> Method:
         shared = {name: value for name, value in self.given.items() if name in (*SHARED, "sites")}
-        values = shared | method.given | {"sweep": {}}
+        values: dict[str, Any] = shared | method.given | {"sweep": {}}
         if self.sites and method.sites:
             values["sites"] = shared["sites"] | values["sites"]
         return Method.of(**values)

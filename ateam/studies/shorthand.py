@@ -5,7 +5,7 @@ from typing import Any
 
 from ateam.baselines import COLUMN_METHODS, ROW_METHODS
 from ateam.errors import InputError, suggestion
-from ateam.plugins import import_object, split_spec
+from ateam.plugins import Plugin, import_object, split_spec
 
 OWN_METHODS = {"ateam": {}, "full": {"search": "none"}}
 BESIDE_A_RIVAL = ("name", "sweep", "classifier", "scaling", "sites")
@@ -49,6 +49,10 @@ def label_of(value: Any) -> str:
         return value.rpartition(":")[2].rpartition(".")[2]
     if value is None or isinstance(value, int | float):
         return str(value)
+    if isinstance(value, Plugin):
+        return label_of({"use": value.name} | value.model_dump(exclude_unset=True))
+    if hasattr(value, "get_params") and not isinstance(value, type):
+        return " ".join(repr(value).split()).removesuffix("()")  # shows what is not the default
     return str(getattr(value, "name", getattr(value, "__name__", type(value).__name__)))
 
 

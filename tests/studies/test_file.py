@@ -5,7 +5,9 @@ from pathlib import Path
 
 import jsonschema
 import pytest
+from sklearn.svm import SVC
 
+from ateam.baselines import CNN
 from ateam.cli import main
 from ateam.config_yaml import load_yaml
 from ateam.studies.plan import Plan
@@ -97,6 +99,15 @@ def test_a_methods_own_settings_win_over_the_experiments():
         ("own (window=2)", 2),
     ]
     assert [each.label for each in variants[4:]] == ["cnn"]
+
+
+def test_objects_of_one_class_are_told_apart_by_their_settings():
+    config = {"data": "sklearn:iris", "methods": [CNN(), CNN(neighbours=3)]}
+    plan = Plan(config | {"classifiers": [SVC(), SVC(C=2)], "folds": 2})
+    cells = list(plan.cells(*plan.sources[0]))
+    assert {cell.place.method for cell in cells} == {"cnn", "cnn(neighbours=3)"}
+    assert {cell.place.classifier for cell in cells} == {"SVC", "SVC(C=2)"}
+    assert len({cell.key for cell in cells}) == 8
 
 
 def test_a_failed_cell_gives_the_status_one(tmp_path, capsys):
