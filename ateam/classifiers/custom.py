@@ -36,6 +36,8 @@ LOOKALIKES: dict[str, type[Classifier]] = {
     "Discriminant": presets.NaiveBayes,
 }
 """By a word in a class's name, the preset whose speed and scalings are the best guess for it."""
+UNKNOWN = Forest(n_estimators=20, criterion="gini")
+WRAPPING_WORK = 500_000
 
 
 class Custom(Estimated):
@@ -66,25 +68,29 @@ class Custom(Estimated):
     def work(self, n_rows: int, n_features: int, n_classes: int, n_queries: int) -> int:
         """What the estimators in it would take as presets; as a small forest if none is known."""
         size = n_rows, n_features, n_classes, n_queries
-        return self._n_fits * (500_000 + sum(part.work(*size) for part in self._parts))
+        return sum(n_fits * (WRAPPING_WORK + part.work(*size)) for n_fits, part in self._parts)
 
     @cached_property
-    def _parts(self) -> list[Classifier]:
-        inside = [self.estimator, *parameters_of(self.estimator).values()]
-        known = [part for each in inside if (part := _lookalike(each))]
-        return known or [Forest(n_estimators=20, criterion="gini")]
+    def _parts(self) -> list[tuple[int, Classifier]]:
+        return _parts_of(self.estimator)
 
-    @cached_property
-    def _n_fits(self) -> int:
-        """Cross-validation and grid searches fit their estimators many times."""
-        parameters, n_fits = parameters_of(self.estimator), 1
-        if "cv" in parameters:
-            n_fits = 1 + (parameters["cv"] if isinstance(parameters["cv"], int) else 5)
-        if "param_grid" in parameters:
-            from sklearn.model_selection import ParameterGrid
 
-            n_fits *= len(ParameterGrid(parameters["param_grid"]))
-        return int(n_fits * (parameters["n_iter"] if "param_distributions" in parameters else 1))
+def _parts_of(estimator: Any) -> list[tuple[int, Classifier]]:
+    """The presets that one fit amounts to, each with how often it is fitted."""
+    own = {key: value for key, value in parameters_of(estimator).items() if "__" not in key}
+    parts = [part for each in own.values() if hasattr(each, "predict") for part in _parts_of(each)]
+    if not parts:
+        return [(1, _lookalike(estimator) or UNKNOWN)]
+    repeats = own.get("n_estimators") or 1
+    if "cv" in own:
+        repeats *= 1 + (own["cv"] if isinstance(own["cv"], int) else 5)
+    if "param_grid" in own:
+        from sklearn.model_selection import ParameterGrid
+
+        repeats *= len(ParameterGrid(own["param_grid"]))
+    if "param_distributions" in own:
+        repeats *= own.get("n_iter", 10)
+    return [(repeats * n_fits, part) for n_fits, part in parts]
 
 
 def _lookalike(estimator: Any) -> Classifier | None:

@@ -6,11 +6,14 @@ from zlib import crc32
 
 import numpy as np
 
+from ateam.agents.annealing import Annealing
 from ateam.agents.catalogue import AGENTS, CONSTRUCTORS, DEFAULT_AGENTS, DEFAULT_CONSTRUCTORS
 from ateam.agents.constructors import GuidedStart
+from ateam.agents.recombine import Recombine
 from ateam.classifiers import classifier_from
 from ateam.evaluators.base import Evaluator
 from ateam.evaluators.nearest.evaluator import NearestEvaluator
+from ateam.evaluators.objective import Objective
 from ateam.evaluators.refit.evaluator import RefitEvaluator
 from ateam.memory.policies import PICK_POLICIES, REPLACE_POLICIES
 from ateam.memory.selection import Selection
@@ -40,8 +43,10 @@ class Crew:
             resolve(each, CONSTRUCTORS, "build", "constructor")
             for each in settings.constructors or ()
         ]
-        if not constructors and isinstance(self.evaluator, RefitEvaluator):
-            constructors = [GuidedStart()]  # fits are too dear to mend a random start
+        if isinstance(self.evaluator, RefitEvaluator):
+            # Fits are too dear to mend a random start, or to spend on detours.
+            agents = agents or [Annealing(), Recombine()]
+            constructors = constructors or [GuidedStart()]
         self.team = Team(
             agents=tuple(agents) or DEFAULT_AGENTS,
             constructors=tuple(constructors) or DEFAULT_CONSTRUCTORS,
@@ -67,7 +72,7 @@ class Crew:
         """A search that tries a scaling or a size. `inherited` selects from the training rows."""
         seed = self.settings.seed, crc32(name.encode())
         rng = np.random.default_rng(seed)
-        jobs = self._affordable(budget.jobs, problem)
+        jobs = self.affordable(budget.jobs, problem.objective)
         if jobs < budget.jobs:
             inherited = inherited[: jobs // 2]  # few jobs cannot grow them; fresh starts need room
         return Search(
@@ -93,12 +98,13 @@ class Crew:
         team, budget = self.team, self.budgets.final
         search = self.short_search(name, problem, budget, inherited[: team.population], seconds)
         jobs = team.islands * (budget.jobs + max(team.population - budget.population, 0))
-        jobs = self._affordable(jobs, problem)
+        jobs = self.affordable(jobs, problem.objective)
         stop = self.stop or (Jobs(count=jobs), Stagnation(jobs=max(jobs // 2, 20)))
         return replace(search, team=team, stop=stop)
 
-    def _affordable(self, jobs: int, problem: Problem) -> int:
-        return max(round(jobs * self.evaluator.job_share(problem.objective)), 1)
+    def affordable(self, jobs: int, objective: Objective) -> int:
+        """So many jobs, or fewer if the classifier is slow."""
+        return max(round(jobs * self.evaluator.job_share(objective)), 1)
 
     def _evaluator(self) -> Evaluator:
         settings = self.settings

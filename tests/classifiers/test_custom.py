@@ -2,7 +2,7 @@ import json
 
 import numpy as np
 import pytest
-from sklearn.ensemble import RandomForestClassifier, VotingClassifier
+from sklearn.ensemble import BaggingClassifier, RandomForestClassifier, VotingClassifier
 from sklearn.feature_selection import SelectKBest, f_classif
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LinearRegression, LogisticRegression
@@ -146,3 +146,4 @@ def test_work_follows_the_estimators_parameters():
     assert work(GaussianNB()) * 20 < work(RandomForestClassifier())
     assert work(RandomForestClassifier()) * 9 < work(RandomForestClassifier(1000))
     assert work(SVC()) * 15 < work(GridSearchCV(SVC(), {"C": [1, 2, 3]}))
+    assert work(SVC()) * 15 < work(make_pipeline(StandardScaler(), BaggingClassifier(SVC(), 20)))

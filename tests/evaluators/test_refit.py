@@ -121,7 +121,8 @@ def test_mislabelled_rows_count_less_and_are_left_out_of_a_start():
     worst = Guide(objective).costs.max(axis=1)
     assert worst[:60].mean() < 0.7 * worst[60:].mean()
     starts = [RefitEvaluator().starts(objective, np.random.default_rng(seed)) for seed in range(5)]
-    assert sum(np.count_nonzero(start.rows < 60) for start in starts) <= 5
+    by_chance = sum(len(start.rows) for start in starts) / 10
+    assert sum(np.count_nonzero(start.rows < 60) for start in starts) < by_chance / 3
 
 
 def test_a_rare_class_that_the_teacher_cannot_see_keeps_its_weight():

@@ -44,8 +44,9 @@ class RefitEvaluator(Evaluator):
         return self.fits_a_job(objective) * self._fit_work(objective)
 
     def fits_a_job(self, objective: Objective) -> int:
-        """Fewer for a slower fit, so that a fit 100 times as slow makes a job 10 times as long."""
-        return int(np.clip(45_000 / self._fit_work(objective) ** 0.5, 2, 400))
+        """A fit 100 times as slow makes a job 10 times as long. A tiny selection needs few."""
+        useful = 20 + 5 * objective.max_rows
+        return int(np.clip(45_000 / self._fit_work(objective) ** 0.5, 2, useful))
 
     def job_share(self, objective: Objective) -> float:
         share = SLOW_JOB * len(objective.table) ** 0.5 / self.job_work(objective)

@@ -30,8 +30,9 @@ class Guide:
             own_weights = np.maximum(self._class_weights[table.labels], 1 / ONE)
             gains += TEACHERS_SAY * (self._weighted_beliefs() / own_weights[:, None] - gains)
         gains *= self.weights[:, None]
-        best = gains.max(axis=1, keepdims=True)
-        return np.asarray((best - gains) / max(1, best.sum() / ONE), np.int64)
+        costs = gains.max(axis=1, keepdims=True) - gains
+        # The worst answers lose 1 together, so size has one price however unsure the teacher is.
+        return np.asarray(costs * (ONE / max(costs.max(axis=1).sum(), 1)), np.int64)
 
     @cached_property
     def margins(self) -> Floats:
