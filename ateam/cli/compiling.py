@@ -7,6 +7,7 @@ from threading import Lock
 from numba.core import event
 
 NOTICE = "Compiling the search kernels. This happens once; later runs start at once."
+UNCACHED = "Compiling the search kernels. To do so only once, set NUMBA_CACHE_DIR to a folder."
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
@@ -14,9 +15,9 @@ class _Announcer(event.Listener):  # type: ignore[misc]
         self._remark, self._first = remark, Lock()
 
     def on_start(self, happening: event.Event) -> None:
-        is_ours = happening.data["dispatcher"].py_func.__module__.startswith("ateam.")
-        if is_ours and self._first.acquire(blocking=False):
-            self._remark(NOTICE)
+        kernel = happening.data["dispatcher"]
+        if kernel.py_func.__module__.startswith("ateam.") and self._first.acquire(blocking=False):
+            self._remark(NOTICE if kernel.stats.cache_path else UNCACHED)
 
     def on_end(self, happening: event.Event) -> None:
         pass

@@ -13,6 +13,8 @@ from sklearn.utils import Bunch
 from ateam.errors import InputError
 from ateam.results.predictor import Layout
 from ateam.settings import Reading
+from ateam.tables.formats import workbook
+from ateam.tables.formats.listed import ListedTable
 from ateam.tables.frames import table_from, values_for
 from ateam.tables.sources import open_source, source_of
 from ateam.tables.writing import write_composed_csv
@@ -89,6 +91,13 @@ def test_a_workbook_keeps_text_as_text_and_dates_as_dates(tmp_path):
     assert kept["B2"].data_type == "s"
 
 
+def test_a_workbook_keeps_every_digit_and_text_that_looks_like_markup(tmp_path):
+    cells = [["x", "note", "y"], [0.1 + 0.2, "<r>a & b</r>", True], [1e300, "http://a.b", False]]
+    table = ListedTable(cells[0], list(zip(*cells[1:], strict=True)))
+    path = workbook._write("Data", table, [0, 1], [0, 1, 2], tmp_path / "t")
+    assert open_source(path).raw.rows_as_given([0, 1], [0, 1, 2])[1:] == [*map(tuple, cells[1:])]
+
+
 def test_a_sheet_is_chosen_by_name_or_position(tmp_path):
     with pd.ExcelWriter(path := tmp_path / "t.xlsx") as book:
         for name in ("first", "second"):
@@ -96,7 +105,7 @@ def test_a_sheet_is_chosen_by_name_or_position(tmp_path):
             frame.to_excel(book, sheet_name=name, index=False)
     targets = [open_source(path, Reading(sheet=at)).understood.target for at in (None, 2, "Second")]
     assert targets == ["first", "second", "second"]
-    with pytest.raises(InputError, match="no sheet 'secnd'. Did you mean 'second'"):
+    with pytest.raises(InputError, match=r"no sheet 'secnd'\. Did you mean 'second'"):
         open_source(path, Reading(sheet="secnd"))
 
 

@@ -95,6 +95,13 @@ def _extent(sheet: bytes) -> tuple[int, int]:
     return int(last_row), sum((code - 64) * 26**at for at, code in enumerate(reversed(letters)))
 
 
+class _Exact(float):
+    """XlsxWriter formats a number with 16 digits, and some need 17."""
+
+    def __format__(self, _: str) -> str:
+        return repr(self)
+
+
 def _write(
     name: str, raw: RawTable, rows: Sequence[int], columns: Sequence[int], stem: Path
 ) -> Path:
@@ -108,8 +115,12 @@ def _write(
         }
         for down, row in enumerate(raw.rows_as_given(rows, columns)):
             for across, cell in enumerate(row):
-                if not isinstance(cell, str):
+                if isinstance(cell, float):
+                    sheet.write_number(down, across, _Exact(cell))
+                elif not isinstance(cell, str):
                     sheet.write(down, across, cell, formats.get(type(cell)))
+                elif cell.startswith("<r>"):  # in one piece, it would be taken for markup
+                    sheet.write_rich_string(down, across, "<", "r", cell[2:])
                 elif cell:  # plain `write` would turn some texts into formulas or links
                     sheet.write_string(down, across, cell)
     return path
