@@ -7,7 +7,7 @@ from ateam.cli.progress import showing_progress
 from ateam.cli.reduce import add_all_settings, say_result
 from ateam.sites.settings import SiteSettings
 
-OWN = ("columns", "combine", "resources", "method", "compare")
+OWN = ("columns", "combine", "sift", "resources", "method", "compare")
 
 
 def add_arguments(parser: ArgumentParser) -> None:

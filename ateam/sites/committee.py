@@ -103,10 +103,11 @@ def stacking(seen: Patterns, shares: Floats) -> Combiner:
     too rare to be held out can still be answered.
     """
     from sklearn.linear_model import LogisticRegression
+    from sklearn.preprocessing import OneHotEncoder
 
     n_members, classes = seen.answers.shape[1], np.arange(len(shares))
     answers = np.r_[seen.answers, np.repeat(classes[:, None], n_members, axis=1)]
-    features = np.eye(len(classes))[answers].reshape(len(answers), -1)
+    features = OneHotEncoder().fit_transform(answers)
     learnt = LogisticRegression(max_iter=1000).fit(
         features, np.r_[seen.labels, classes], np.r_[seen.counts, np.ones(len(classes))]
     )

@@ -9,7 +9,6 @@ from ateam.logs import log
 from ateam.reduction.effort import Budget
 from ateam.settings import Scaling
 from ateam.sites.federation import Federation
-from ateam.sites.scoring import total
 from ateam.sites.searching import propose, validate
 
 EXCHANGES = 3
@@ -35,19 +34,26 @@ def agree_on_columns(sites: Federation, scaling: Scaling) -> tuple[Ints, dict[in
         return everything, {}
     rounds = EXCHANGES if sites.settings.columns == "exchange" else 1
     final = sites.crew.budgets.final
-    budget = final._replace(jobs=-(-final.jobs // (2 * rounds)))
+    budget = final._replace(jobs=max(final.jobs // (2 * rounds), 3))
     ballots: list[Ints] = []
+    cast: list[Ints] = []
     for _ in range(rounds):
         with sites.stage("searching columns", 0.3 / rounds):
-            ballots = _ballots(sites, scaling, budget, _distinct(ballots)[: budget.jobs // 2])
-    candidates = _by_votes(ballots, _say(sites), len(everything), sites.max_columns)
+            ballots = _ballots(sites, scaling, budget, _distinct(ballots)[: budget.jobs - 1])
+        cast += ballots
+    # Every round votes: the last alone tends to one small set, though a pool can use more.
+    candidates = _by_votes(cast, np.tile(_say(sites), rounds), len(everything), sites.max_columns)
     with sites.stage("validating columns", 0.25):
         chosen = _best(sites, scaling, candidates)
     return chosen, dict(zip(sites.searching, ballots, strict=True))
 
 
 def _say(sites: Federation) -> Floats:
-    return np.asarray(sites.training_counts[sites.searching].sum(axis=1), float)
+    """Each searching site's share of the evidence: its rows' effective number, once weighted."""
+    counts = sites.training_counts[sites.searching]
+    shares = (counts > 0) * sites.whole.class_counts / sites.whole.class_counts.sum()
+    effective = shares.sum(axis=1) ** 3 / (shares**2 / np.maximum(counts, 1)).sum(axis=1)
+    return np.asarray(effective / effective.sum())
 
 
 def _ballots(
@@ -71,13 +77,7 @@ def _by_votes(ballots: Sequence[Ints], say: Floats, n_columns: int, most: int) -
 def _best(sites: Federation, scaling: Scaling, candidates: list[Ints]) -> Ints:
     if len(candidates) == 1:
         return candidates[0]
-    replies = sites.search(validate, scaling, candidates)
-    tallies = [
-        [tally for reply in folds for tally in reply] for folds in zip(*replies, strict=True)
-    ]
-    if not tallies[0]:  # no site can spare a row
-        return candidates[len(candidates) // 2]
-    scores = np.nan_to_num([total(each, sites.crew.settings.metric).score for each in tallies])
+    scores = _say(sites) @ sites.search(validate, scaling, candidates)
     log("columns validated", sizes=[*map(len, candidates)], scores=scores.round(4).tolist())
     return candidates[int(np.argmax(scores >= scores.max() - (sites.settings.tolerance or 0)))]
 

@@ -34,8 +34,6 @@ class Network:
         """For each site, the bytes that left it, by what they held."""
         self.received = [0] * len(sites)
         self._stamps: dict[int, tuple[int, ...]] = {}
-        for site in sites:
-            runtime.share(site.source)
 
     @property
     def waves(self) -> int:
@@ -60,6 +58,7 @@ class Network:
             if isinstance(answer, InputError):
                 raise InputError(f"{self.sites[at].name}: {answer}") from answer
             if isinstance(answer, Exception):
+                answer.add_note(f"This happened at {self.sites[at].name}.")
                 raise answer
             self.received[at] += len(requests[index][1])
             self.sent[at][holds] += len(answer)

@@ -57,7 +57,7 @@ class Part:
             table.take(order[roles == role]) for role in range(3)
         )
 
-    def training(self, columns: Ints | None = None, **settings: Any) -> Training:
+    def training(self, quota: int | None = None, columns: Ints | None = None) -> Training:
         """For a search under the common encoding and class shares, perhaps with fixed columns.
 
         It knows only the classes that are here, which some metrics insist on.
@@ -66,14 +66,15 @@ class Part:
         summary, counts = self.brief.whole
         here, labels = np.unique(self.train.labels, return_inverse=True)
         table = replace(self.train, labels=labels.astype(np.int32), classes=here)
+        settings = self.brief.crew.settings.but(max_rows=quota)
         if columns is not None:
             fixed = set(columns.tolist())
             marked = (replace(each, required=at in fixed) for at, each in enumerate(table.columns))
             table = replace(table, columns=tuple(marked))
-            settings["max_columns"] = len(fixed)
+            settings = settings.but(max_columns=len(fixed))
         return Training(
             table,
-            self.brief.crew.settings.but(**settings),
+            settings,
             summary=(summary, int(counts.sum())),
             class_shares=counts[here] / counts[here].sum(),
         )

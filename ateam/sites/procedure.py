@@ -20,6 +20,7 @@ from ateam.sites.federation import Federation
 from ateam.sites.scoring import Tally
 from ateam.sites.searching import reduce_here, select_here
 from ateam.sites.settings import ALL_DATA, META_LEARNING, OURS, SiteSettings
+from ateam.sites.sifting import sift, sifts
 from ateam.tables.table import Table
 
 
@@ -30,8 +31,10 @@ class Learnt:
     committee: Committee
     scaling: Scaling
     rows_sent: list[int]
+    sent: list[Table] = field(default_factory=list)
+    """By each site. Empty for meta-learning, where it sends a classifier."""
     kept: list[Table] = field(default_factory=list)
-    """What each site sent. Empty for meta-learning, where it sends a classifier."""
+    """What sifting left of that."""
     models: list[Model] = field(default_factory=list)
     """The members with their rows: the pool, or one for each site."""
     ballots: dict[int, Ints] = field(default_factory=dict)
@@ -61,23 +64,19 @@ def learn(sites: Federation) -> Learnt:
         if settings.columns != "own":
             columns, ballots = agree_on_columns(sites, scaling)
         with sites.stage("searching rows"):
-            kept = sites.search(reduce_here, scaling, columns, at=everywhere, holds="rows")
+            sent = sites.search(reduce_here, scaling, columns, at=everywhere, holds="rows")
     else:
         method = None if settings.method == ALL_DATA else row_method(settings.method)
         with sites.stage("selecting rows"):
-            kept = sites.ask(select_here, scaling, method, holds="rows")
-    encoding, positions = sites.whole.encoding(scaling), [each.position for each in sites.columns]
-    models = [
-        Model(
-            table,
-            encoding.take_columns(np.searchsorted(positions, [c.position for c in table.columns])),
-            crew.classifier,
-            settings.seed,
-        )
-        for table in ([_pool(kept)] if settings.combination == "pool" else kept)
-    ]
+            sent = sites.ask(select_here, scaling, method, holds="rows")
+    kept, tables = sent, [_pool(sent)] if settings.combination == "pool" else sent
+    models = [_model(sites, table, scaling) for table in tables]
+    if sifts(sites):
+        with sites.stage("sifting the pool"):
+            models = [sift(sites, models[0])]
+        kept = _by_site(models[0].kept, sent)
     committee = _combined(sites, [*map(Member.of, models)])
-    return Learnt(committee, scaling, [*map(len, kept)], kept, models, ballots)
+    return Learnt(committee, scaling, [*map(len, sent)], sent, kept, models, ballots)
 
 
 def scores(sites: Federation, committee: Committee | None) -> dict[int, Tally]:
@@ -86,13 +85,29 @@ def scores(sites: Federation, committee: Committee | None) -> dict[int, Tally]:
     return dict(zip(testing, sites.ask(score_here, committee, at=testing), strict=True))
 
 
-def _pool(kept: Sequence[Table]) -> Table:
-    """Its positions count through the sites' kept rows in turn, each site's in ascending order."""
-    kept = [table.take(np.argsort(table.positions)) for table in kept]
-    labels = np.concatenate([table.labels for table in kept])
-    values = np.concatenate([table.values for table in kept])
-    pool = replace(kept[0], values=values, labels=labels, positions=np.arange(len(labels)))
+def _model(sites: Federation, table: Table, scaling: Scaling) -> Model:
+    positions = [[each.position for each in columns] for columns in (sites.columns, table.columns)]
+    encoding = sites.whole.encoding(scaling).take_columns(np.searchsorted(*positions))
+    return Model(table, encoding, sites.crew.classifier, sites.settings.seed)
+
+
+def _pool(sent: Sequence[Table]) -> Table:
+    """Its positions count through the sites' rows in turn, each site's in ascending order."""
+    ordered = [table.take(np.argsort(table.positions)) for table in sent]
+    labels = np.concatenate([table.labels for table in ordered])
+    values = np.concatenate([table.values for table in ordered])
+    pool = replace(sent[0], values=values, labels=labels, positions=np.arange(len(labels)))
     return pool.take(pool.canonical_order())  # no site wins all the ties
+
+
+def _by_site(pool: Table, sent: Sequence[Table]) -> list[Table]:
+    """The rows of each site that are still in the pool."""
+    ends = np.cumsum([len(table) for table in sent])
+    stayed = np.split(np.isin(np.arange(ends[-1]), pool.positions), ends[:-1])
+    return [
+        table.take(np.argsort(table.positions)[stays])
+        for table, stays in zip(sent, stayed, strict=True)
+    ]
 
 
 def _combined(sites: Federation, members: list[Member]) -> Committee:

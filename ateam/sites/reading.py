@@ -93,8 +93,10 @@ def survey(source: Any, reading: Reading, header: Header | None, texts: Collecti
     categorical = {*opened.named(reading.categorical), *texts}
     if len(labels.classes) != 1:  # the other classes may be at other sites
         check_classes(labels, layout.target, insisted=layout.target in categorical)
-    kept = opened.named(reading.keep)
-    left_out = opened.named(reading.ignore) | opened.named([reading.groups or layout.target])
+    kept, ignored = opened.named(reading.keep), opened.named(reading.ignore)
+    left_out = ignored | opened.named([] if reading.groups is None else [reading.groups])
+    for name in left_out & {layout.target} | kept & ignored:
+        raise InputError(f"Column {name!r} cannot be left out: it is the target, or to be kept.")
     wanted = {
         at: Column(raw.names[at], position, required=name in kept)
         for position, name in enumerate(layout.names)

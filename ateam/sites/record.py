@@ -24,6 +24,7 @@ class SiteRecord(Stored):
     resource: str | None
     table_rows: int
     class_counts: list[int]
+    sent_rows: list[int]
     rows: list[int]
     kept_class_counts: list[int]
     columns: list[str]

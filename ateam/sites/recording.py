@@ -89,6 +89,7 @@ def _site_record(
         resource=site.resource,
         table_rows=agreement.n_rows[at],
         class_counts=census.class_counts.tolist(),
+        sent_rows=sorted(learnt.sent[at].positions.tolist()),
         rows=sorted(kept.positions.tolist()),
         kept_class_counts=np.bincount(kept.labels, minlength=len(kept.classes)).tolist(),
         columns=[column.name for column in kept.columns],

@@ -49,7 +49,7 @@ class SitesResult(Predictor):
 
     @property
     def rows(self) -> dict[str, list[int]]:
-        """For each site, ascending positions among its rows, from 0."""
+        """For each site, the kept rows' ascending positions among its rows, from 0."""
         return {site.name: list(site.rows) for site in self.record.sites}
 
     @property

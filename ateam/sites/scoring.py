@@ -24,10 +24,6 @@ class Tally(NamedTuple):
     """NaN if the metric has no value for these rows."""
 
 
-def tally_of(marks: Marks, n_classes: int) -> Tally:
-    return Tally(confusion_of(marks, n_classes), marks.score)
-
-
 def tally(probabilities: Floats, table: Table, metric: str) -> Tally:
     """How these probabilities score on the table's rows, of which there is at least one."""
     n_classes = len(table.classes)
@@ -37,7 +33,7 @@ def tally(probabilities: Floats, table: Table, metric: str) -> Tally:
     except InputError:  # such as an area under a curve, where a class is missing
         value = nan
     marks = Marks(table.labels, probabilities.argmax(axis=1), np.ones(len(table)), value)
-    return tally_of(marks, n_classes)
+    return Tally(confusion_of(marks, n_classes), value)
 
 
 def total(tallies: Sequence[Tally], metric: str) -> Tally:

@@ -14,14 +14,13 @@ from ateam.memory.frontier import choose
 from ateam.memory.selection import Selection
 from ateam.reduction.effort import Budget
 from ateam.reduction.ladder import ENOUGH_VALIDATED, INNER_FOLDS
-from ateam.reduction.marking import mark
+from ateam.reduction.marking import mark, pooled
 from ateam.reduction.model import Model
 from ateam.reduction.reducer import Reducer
 from ateam.reduction.splits import sample, splits
 from ateam.reduction.training import Training
 from ateam.settings import Scaling
 from ateam.sites.part import Brief, Part
-from ateam.sites.scoring import Tally, tally_of
 from ateam.tables.table import Table
 from ateam.team.runtime import open_runtime
 
@@ -40,7 +39,7 @@ def propose(
     offered: Sequence[Ints] = (),
 ) -> list[Proposal]:
     """The best columns under each scaling, of a search that starts from the `offered` ones."""
-    training, crew = Part(source, brief).training(max_rows=quota), brief.crew
+    training, crew = Part(source, brief).training(quota), brief.crew
     limit, seconds = _pilot_limit(training), brief.seconds and brief.seconds / len(scalings)
     rows = sample(training.table.labels, training.all_rows, limit).rows
     inherited = [Selection(rows, columns) for columns in offered]
@@ -59,33 +58,33 @@ def propose(
 
 
 def validate(
-    source: Any,
-    brief: Brief,
-    quota: int | None,
-    scaling: Scaling,
-    candidates: Sequence[Ints],
-) -> list[list[Tally]]:
-    """For each set of columns, how short searches with it score in the site's inner folds."""
+    source: Any, brief: Brief, quota: int | None, scaling: Scaling, candidates: Sequence[Ints]
+) -> list[float]:
+    """For each set of columns, the score of short searches with it in the site's inner folds.
+
+    Rows are weighted to the overall class shares, or columns that only ever answer the site's
+    commonest class would look good. The score is 0 if the site can spare no row.
+    """
     assert brief.whole
-    part, crew, budget = Part(source, brief), brief.crew, brief.crew.budgets.validation
-    enough = ENOUGH_VALIDATED * len(part.train) // int(brief.whole.class_counts.sum())
-    tallies: list[list[Tally]] = []
+    part, crew, counts = Part(source, brief), brief.crew, brief.whole.class_counts
+    enough = ENOUGH_VALIDATED * len(part.train) // int(counts.sum())
+    budget, metric, scores = crew.budgets.pilot, crew.settings.metric, []
     with open_runtime(1) as runtime:
         for columns in candidates:
-            training = part.training(columns, max_rows=quota)
-            folds = splits(training.table, INNER_FOLDS, enough)
-            seconds = brief.seconds and brief.seconds / len(candidates) / max(len(folds), 1)
-            tallies.append([])
+            training, marked = part.training(quota, columns), []
+            table, folds = training.table, splits(training.table, INNER_FOLDS, enough)
+            stands_for = counts[table.classes] / np.bincount(table.labels)
             for number, (train, test) in enumerate(folds):
                 problem = training.problem(train, scaling, _pilot_limit(training), budget.rows)
+                seconds = brief.seconds and brief.seconds / len(candidates) / len(folds)
                 search = crew.short_search(f"{brief.name}/{number}", problem, budget, (), seconds)
                 found = problem.outward(runtime.solve([search])[0].solutions[0].selection)
-                model = Model.of(training, found, scaling, crew.classifier)
-                marks = mark(model, training.table, test, crew.settings.metric)
-                here, n_classes = training.table.classes, len(part.train.classes)
-                marks = marks._replace(labels=here[marks.labels], answers=here[marks.answers])
-                tallies[-1].append(tally_of(marks, n_classes))
-    return tallies
+                marks = mark(
+                    Model.of(training, found, scaling, crew.classifier), table, test, metric
+                )
+                marked.append(marks._replace(weights=marks.weights * stands_for[marks.labels]))
+            scores.append(pooled(marked, metric).score if marked else 0.0)
+    return scores
 
 
 def reduce_here(
@@ -94,7 +93,7 @@ def reduce_here(
     """The rows that the team keeps, in these columns or else in those that it chooses."""
     part, crew = Part(source, brief), copy(brief.crew)
     crew.scalings = (scaling,)
-    training = part.training(columns, max_rows=quota)
+    training = part.training(quota, columns)
     if len(training.table.classes) == 1:  # no row can be misclassified, so typical ones go
         typical = KMedoids(size=_pilot_limit(training))
         rows = sample(training.table.labels, training.all_rows, crew.budgets.final.rows).rows

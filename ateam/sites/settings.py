@@ -22,6 +22,8 @@ class SiteSettings(Settings):
     """Agree on columns by a vote at the end or by exchange during the search, or keep one's own."""
     combine: Combination | None = None
     """Pool the kept rows, or combine a classifier for each site. Default: pool, if possible."""
+    sift: bool = True
+    """With 1nn, show the sites the pooled rows, and drop those that do harm by their scores."""
     method: Spec = OURS
     """What a site sends: ateam, the rows of a rival such as cnn, all-data, or meta-learning."""
     compare: bool = False

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ateam.results.summary import count, listed_names, shown
-from ateam.sites.record import SitesRecord, Travelled
+from ateam.sites.record import SiteRecord, SitesRecord, Travelled
 
 RIVALS = {"all-data": "moving all the data", "meta-learning": "meta-learning"}
 
@@ -17,11 +17,12 @@ def summary_text(record: SitesRecord) -> str:
         f"Columns: {listed_names(record.columns)}",
         f"Target: {table.target} ({table.classes:,} classes)",
     ]
-    sites = [("site", "rows", "rows sent", "columns", "bytes sent", "together", "alone")] + [
+    sites = [
+        ("site", "rows", "rows sent", "kept", "columns", "bytes sent", "together", "alone")
+    ] + [
         (
             site.name,
-            *(f"{n:,}" for n in (site.table_rows, len(site.rows), len(site.columns))),
-            f"{site.travelled.bytes:,}",
+            *(f"{n:,}" for n in _counts(site)),
             *(_score(score, record) for score in (site.score, site.score_alone)),
         )
         for site in record.sites
@@ -29,6 +30,11 @@ def summary_text(record: SitesRecord) -> str:
     notes = [f"Note: {notice}" for notice in record.notices]
     parts = [head, _aligned([row if record.estimate else row[:-2] for row in sites])]
     return "\n\n".join("\n".join(part) for part in (*parts, _scores(record), notes) if part)
+
+
+def _counts(site: SiteRecord) -> tuple[int, ...]:
+    sent = site.travelled
+    return site.table_rows, sent.rows, len(site.rows), len(site.columns), sent.bytes
 
 
 def _scores(record: SitesRecord) -> list[str]:
