@@ -85,8 +85,8 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    if name == "testing":
-        return import_module("ateam.testing")
+    if name in ("report", "testing"):
+        return import_module(f"ateam.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'ateam' has no attribute {name!r}")
     return getattr(import_module(f"ateam.{_HOMES[name]}"), name)

@@ -50,15 +50,15 @@ def _validated(record: Record) -> list[Drawing]:
     return [
         trace("sizes tried", places, "circle", GREY, 7)
         | {"mode": "lines+markers", "line": {"color": GREY, "width": 1.5}},
-        trace("the choice", chosen, "circle", BLUE, 14),
-        trace("full table, validated", places[-1:], "square", INK, 9),
+        trace("the choice", chosen, "circle", BLUE, 18),
+        trace("full table, validated", places[-1:], "square", INK, 16),
     ]
 
 
 def _estimated(record: Record, estimate: Estimate) -> list[Drawing]:
     def trace(name: str, rows: int, score: float, symbol: str, colour: str) -> Drawing:
         hover = f"{name}, {count(rows, 'row')}<br>on unseen rows: {shown(score, record.metric)}"
-        marker = {"symbol": symbol, "size": 11, "color": colour}
+        marker = {"symbol": symbol, "size": 10, "color": colour}
         return scatter(name, [rows], [score], [hover], marker=marker)
 
     kept = round(estimate.kept_rows)  # the size at which they were measured
