@@ -1,6 +1,7 @@
 """The in-process runtime: agents on threads, whose kernels release the GIL."""
 
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -69,8 +70,9 @@ class ThreadRuntime(Runtime):
             self._search_ended.notify_all()
         if "_processes" in vars(self):
             self._processes.close()
+        deadline = time.monotonic() + 2  # slow jobs must not hold up Ctrl-C
         for thread in self._threads:
-            thread.join(timeout=2)  # an agent that never asks its walk must not hold up Ctrl-C
+            thread.join(deadline - time.monotonic())
 
     @cached_property
     def _processes(self) -> "Processes":
