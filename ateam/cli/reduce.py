@@ -11,6 +11,13 @@ EVERYDAY = (
     *("classifier", "metric", "max_rows", "max_columns", "min_per_class", "tolerance"),
     *("effort", "time", "seed", "estimate", "workers", "ray"),
 )
+SECTIONS = {
+    "reading the table": tuple(Reading.model_fields),
+    "reducing it": EVERYDAY,
+    "the search in detail": tuple(
+        name for name in Settings.model_fields if name not in (*Reading.model_fields, *EVERYDAY)
+    ),
+}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,12 +31,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def add_all_settings(parser: ArgumentParser, model: type[Settings]) -> None:
-    flags.add_settings(parser, Reading, title="reading the table")
-    flags.add_settings(parser, model, EVERYDAY, "reducing it")
-    others = [
-        name for name in Settings.model_fields if name not in (*Reading.model_fields, *EVERYDAY)
-    ]
-    flags.add_settings(parser, model, others, "the search in detail")
+    for title, names in SECTIONS.items():
+        flags.add_settings(parser, model, names, title)
 
 
 def execute(options: Namespace) -> None:

@@ -12,6 +12,9 @@ from ateam.tables.table import LARGEST_VALUE, Column
 from ateam.tables.texts import GAP_WORDS, Cells, Texts, as_texts
 from ateam.tables.threads import for_each
 
+_ENOUGH_ROWS = 50_000
+"""To see whether numbers were handed out in turn."""
+
 
 def clip(values: Floats) -> None:
     """Bring huge finite values down to LARGEST_VALUE, in place."""
@@ -97,7 +100,8 @@ class ColumnReader:
                 continue
             if hint is None and highest[index] - lowest[index] < 0.8 * len(values) - 1:
                 continue
-            if why := why_identifier(values[:, index], hint, column.name == "x1"):
+            judged = values[: None if hint else _ENOUGH_ROWS, index]
+            if why := why_identifier(judged, hint, column.name == "x1"):
                 (self.useless if hint else unnamed_suspects)[at] = why
         # In a toy such as [[0], [1], [2], ...] the counting column is all that was meant.
         is_toy = not self.raw.named or len(values) < 30
@@ -108,7 +112,7 @@ class ColumnReader:
 def _why_no_categories(texts: Texts, name: str) -> str | None:
     if len(texts.words) < 10 and hint_in(name) is None:
         return None
-    filled = texts.counts()[[word not in GAP_WORDS for word in texts.words]]
+    filled = texts.counts()[[word.strip() not in GAP_WORDS for word in texts.words]]
     n_distinct, n_cells = len(filled), int(filled.sum())
     if is_named_id(hint_in(name), n_distinct, n_cells) and (
         not texts.declared or n_distinct == n_cells

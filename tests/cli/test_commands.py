@@ -52,7 +52,7 @@ def test_the_reduced_table_has_the_inputs_format(ateam, suffix):
         "tsv": (partial(people().to_csv, sep="\t", index=False), pd.read_table),
         "xlsx": (
             partial(people().to_excel, index=False),
-            partial(pd.read_excel, engine="calamine"),
+            partial(pd.read_excel, engine="openpyxl"),
         ),
         "parquet": (people().to_parquet, pd.read_parquet),
     }[suffix]

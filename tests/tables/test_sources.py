@@ -98,6 +98,16 @@ def test_a_workbook_keeps_every_digit_and_text_that_looks_like_markup(tmp_path):
     assert open_source(path).raw.rows_as_given([0, 1], [0, 1, 2])[1:] == [*map(tuple, cells[1:])]
 
 
+def test_a_cell_merged_downwards_belongs_to_each_of_its_rows(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ([], ["x", "y"], [0.5, "a"], [1.5], [2.5, "b"], [3.5]):
+        book.active.append([None, *row])
+    for merged in ("C3:C4", "C5:C9", "A1:A4"):
+        book.active.merge_cells(merged)
+    book.save(path := tmp_path / "t.xlsx")
+    assert open_source(path).labels.tolist() == ["a", "a", "b", "b"]
+
+
 def test_a_sheet_is_chosen_by_name_or_position(tmp_path):
     with pd.ExcelWriter(path := tmp_path / "t.xlsx") as book:
         for name in ("first", "second"):

@@ -229,6 +229,11 @@ def test_spaces_before_a_cell_are_kept(saved, tmp_path):
     assert source.write_kept([2], [2], tmp_path).read_text() == " count, class\n 00202, a\n"
 
 
+def test_a_padded_gap_does_not_make_free_text_a_category(saved):
+    rows = "".join(f"{at % 7}, {f'note {at}' if at < 12 else ''}, {at % 2}\n" for at in range(60))
+    assert open_source(saved("x, note, y\n" + rows)).understood.set_aside == {"note": "free text"}
+
+
 def test_a_long_file_is_read_in_pieces_that_lose_no_row(tmp_path):
     (path := tmp_path / "t.csv").write_bytes((HEADER + BODY * 3000).replace("\n", "\r\n").encode())
     assert path.stat().st_size > files.LARGE_FILE

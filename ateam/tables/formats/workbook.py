@@ -10,7 +10,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from ateam.errors import InputError
 from ateam.tables.formats.layout import find_layout
@@ -38,7 +44,8 @@ def read_workbook(data: bytes, wanted: str | int | None, known: Sequence[str] | 
         ]
         if wanted is not None:
             names = [names[find_name(wanted, names, "sheet")]]
-        sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
+        is_ods = b"opendocument" in data[:100]  # whose merged cells calamine cannot tell
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=not is_ods) for name in names]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
             f"It is a damaged or locked workbook, or another archive, to unpack first ({error})."
@@ -50,7 +57,7 @@ def read_workbook(data: bytes, wanted: str | int | None, known: Sequence[str] | 
     sheet = next(
         sheet for sheet, size in zip(sheets, sizes, strict=True) if size >= max(sizes) / 10
     )
-    rows = [[_whole(cell) for cell in row] for row in sheet.to_python()]
+    rows = _rows_of(sheet, [] if is_ods else sheet.merged_cell_ranges or [])
     table = _Sheet.laid_out(rows, find_layout(rows, known), known)
     if sum(map(bool, sizes)) > 1:
         notice = f"Of {len(sheets)} sheets, {sheet.name!r} is read. --sheet takes another."
@@ -67,6 +74,17 @@ class _Sheet(ListedTable):
         if all(cell == "" or type(cell) is datetime.timedelta for cell in cells):
             return np.array([cell if cell != "" else None for cell in cells], "timedelta64[us]")
         return super().cells(column, decimal)
+
+
+def _rows_of(sheet: CalamineSheet, merged: Sequence[Any]) -> list[list[Any]]:
+    """A cell that is merged downwards gives its value to each of its rows."""
+    rows = [[_whole(cell) for cell in row] for row in sheet.to_python()]
+    top, left = sheet.start or (0, 0)
+    for (first, column), (last, last_column) in merged:
+        if column == last_column and first >= top and 0 <= column - left < sheet.width:
+            for row in rows[first - top + 1 : last - top + 1]:
+                row[column - left] = rows[first - top][column - left]
+    return rows
 
 
 def _whole(cell: Any) -> Any:
@@ -119,8 +137,6 @@ def _write(
                     sheet.write_number(down, across, _Exact(cell))
                 elif not isinstance(cell, str):
                     sheet.write(down, across, cell, formats.get(type(cell)))
-                elif cell.startswith("<r>"):  # in one piece, it would be taken for markup
-                    sheet.write_rich_string(down, across, "<", "r", cell[2:])
                 elif cell:  # plain `write` would turn some texts into formulas or links
                     sheet.write_string(down, across, cell)
     return path
