@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ateam.arrays import Floats
-from ateam.report.drawing import BLUE, GREY, LONGEST_TICK, bars, matrix
+from ateam.report.drawing import BLUE, GREY, INK, LONGEST_TICK, bars, matrix
 from ateam.report.page import Grid, Section
 from ateam.results.portrait import shortened
 from ateam.results.summary import count
@@ -59,7 +59,7 @@ def confusion(classes: Sequence[str], counts: list[list[float]]) -> Section:
     ]
     figure = matrix(names, names, shares.round(3).tolist(), remarks, ("true class", "answer"))
     if len(shown) <= MOST_NUMBERED:
-        figure["data"][0] |= {"text": rows, "texttemplate": "%{text:,}"}
+        figure["data"][0] |= {"text": rows, "texttemplate": "%{text:,}", "textfont": {"color": INK}}
     caption = "The answers for unseen rows, shaded by their share of the true class."
     caption += _part_shown(shown, classes, "most confused")
     return Section("confusion", "Confusion matrix", caption, figure)

@@ -139,7 +139,7 @@ def matrix(
         "zmin": 0,
         "zmax": 1,
         # Steep at first, so that a small share shows.
-        "colorscale": [[0, "#f7f9fc"], [0.1, "#cfdff5"], [1, BLUE]],
+        "colorscale": [[0, "#f7f9fc"], [0.1, "#d9e6f8"], [1, "#5b97e6"]],
         "showscale": False,
         "xgap": 1,
         "ygap": 1,

@@ -6,12 +6,12 @@ from ateam.results.portrait import shortened
 from ateam.results.record import Shape
 from ateam.results.summary import shown
 
-MOST_NAMES, LONGEST_NAME = 60, 48
+MOST_NAMES, LONGEST_NAME = 60, 40
 PLUS_MINUS = "\N{NO-BREAK SPACE}±\N{NO-BREAK SPACE}"
 
 
 def metric_name(metric: str) -> str:
-    return {"f1_macro": "macro F1"}.get(metric, metric.replace("_", " "))
+    return {"f1_macro": "macro F1", "roc_auc": "ROC AUC"}.get(metric, metric.replace("_", " "))
 
 
 def in_percent(metric: str) -> bool:

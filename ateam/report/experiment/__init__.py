@@ -75,7 +75,7 @@ def _answer(record: StudyRecord, comparison: Comparison) -> str:
 
 def _lead(comparison: Comparison, best: Mean) -> str:
     if not comparison.pairs:
-        return ""
+        return " on the one data set" * (len(comparison.mean_ranks) > 1)
     beaten = sum(
         pair.first == best.method.name and pair.holm_p < LEVEL and pair.wins > pair.losses
         for pair in comparison.pairs

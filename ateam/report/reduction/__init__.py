@@ -1,5 +1,6 @@
 """The report of one table's reduction."""
 
+from dataclasses import replace
 from pathlib import Path, PurePath
 
 from ateam.report.classes import class_shares, confusion, recall
@@ -39,7 +40,7 @@ def page_of(record: Record, portrait: Portrait | None) -> Page:
         portrait and kept_rows(record, portrait),
         _repeat(record, bool(portrait and portrait.grouped)),
     ]
-    unfinished = ["The run was cut short. Give the same command --resume to finish it."]
+    unfinished = ["The run was cut short. To finish it, add --resume to the command that began it."]
     notices = unfinished * (not record.finished) + record.notices
     return Page(
         kind="reduction",
@@ -65,4 +66,5 @@ def _repeat(record: Record, grouped: bool) -> Section:
             "ateam.reduce", [repr(record.source)] if record.source else table, settings
         )
         code += "" if point is None else f".at({point})"
-    return repeat_section(code, settings, record.version)
+    section = repeat_section(code, settings, record.version)
+    return section if record.finished else replace(section, caption="This runs it from the start.")

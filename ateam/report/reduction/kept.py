@@ -28,7 +28,11 @@ def columns(record: Record, portrait: Portrait | None) -> Section:
             bar["name"], bar["x"], bar["y"], bar["hovertext"], marker=bar["marker"] | {"size": 9}
         )
         figure["data"].append(dots | {"legendgroup": bar["name"], "cliponaxis": False})
-        bar |= {"width": 0.15, "legendgroup": bar["name"], "showlegend": False}
+        bar |= {
+            "width": min(0.15, len(ranked) / 40),
+            "legendgroup": bar["name"],
+            "showlegend": False,
+        }
     caption = (
         "Strength is how well a column alone tells the classes apart, from chance (0%) to "
         "perfectly (100%). The search judges columns together, so it may drop a strong one that "

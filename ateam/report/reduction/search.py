@@ -25,7 +25,7 @@ MOST_JOBS = 1000
 
 def search(history: History, team: Mapping[str, Contribution]) -> Section | None:
     costs = {job: cost for job, cost in enumerate(history.cost) if cost is not None}
-    if not costs:
+    if len(costs) < 2:
         return None
     best = history.best_cost
     records = [job for job in costs if job == 0 or best[job] != best[job - 1]]
