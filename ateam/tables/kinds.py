@@ -20,11 +20,11 @@ class Interpreted(NamedTuple):
     notices: tuple[str, ...] = ()
 
 
-def as_categories(cells: Cells, column: Column) -> Interpreted:
+def as_categories(cells: Cells, column: Column, out: Floats | None = None) -> Interpreted:
     texts = as_texts(cells)
     categories = find_categories(texts)
     column = replace(column, kind="category", categories=categories)
-    return Interpreted(column, category_values(texts, categories))
+    return Interpreted(column, category_values(texts, categories, out))
 
 
 def as_quantities(cells: Cells, column: Column, decimal: str | None) -> Interpreted | None:

@@ -15,6 +15,8 @@ BYTES_PER_CELL = 32
 """A value, its sorted copy for the summary, and the encoded forms."""
 BYTES_PER_FILE_BYTE = 4
 """The file, its decoded text and its cells."""
+BYTES_PER_TEXT_CELL = 100
+"""A Python string in its lists, where a text file is too irregular for Arrow."""
 _ALWAYS_FITS = 2**26
 
 
@@ -29,17 +31,18 @@ def check_shape(n_rows: int, n_columns: int, estimated: bool = False) -> None:
     ):
         if count > most:
             raise InputError(f"The table has {about}{count:,} {what}; the limit is {most:,}.")
-    _check_memory(cells * BYTES_PER_CELL, f"A table of {about}{n_rows:,} x {n_columns:,}")
+    check_memory(cells * BYTES_PER_CELL, f"A table of {about}{n_rows:,} x {n_columns:,}")
 
 
 def check_file_size(n_bytes: int) -> None:
     """Refuse a file of which so many bytes are known."""
     if n_bytes > MOST_FILE_BYTES:
         raise InputError(f"The file holds more than the limit of {MOST_FILE_BYTES // 2**30} GiB.")
-    _check_memory(n_bytes * BYTES_PER_FILE_BYTE, "The file")
+    check_memory(n_bytes * BYTES_PER_FILE_BYTE, "The file")
 
 
-def _check_memory(needed: int, what: str) -> None:
+def check_memory(needed: int, what: str) -> None:
+    """Refuse what needs so many bytes, if they cannot be had."""
     if needed > _ALWAYS_FITS and needed > (memory := machine_memory()):
         raise InputError(
             f"{what} needs about {needed / 2**30:.1f} GiB of memory, and this machine has "

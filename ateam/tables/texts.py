@@ -50,9 +50,9 @@ class Texts(NamedTuple):
         """How often each word occurs."""
         return np.bincount(self.codes + 1, minlength=len(self.words) + 1)[1:]
 
-    def spread(self, per_word: Sequence[float] | Floats) -> Floats:
+    def spread(self, per_word: Sequence[float] | Floats, out: Floats | None = None) -> Floats:
         """Each cell's value, given each word's. An empty cell is NaN."""
-        return np.append(per_word, np.nan)[self.codes]
+        return np.append(per_word, np.nan).take(self.codes, out=out, mode="wrap")
 
 
 Cells = NDArray[Any] | Texts
@@ -116,7 +116,7 @@ def find_slips(counts: Mapping[str, int]) -> dict[str, str]:
     return slips
 
 
-def category_values(texts: Texts, categories: Sequence[str]) -> Floats:
+def category_values(texts: Texts, categories: Sequence[str], out: Floats | None = None) -> Floats:
     """Each cell's index among `categories`: -1 if it is none of them, and NaN for a gap."""
     index: dict[str | None, float] = {category: at for at, category in enumerate(categories)}
     index[None] = np.nan
@@ -124,7 +124,7 @@ def category_values(texts: Texts, categories: Sequence[str]) -> Floats:
     if unknown := [category for category in named if category and category not in index]:
         loose = {_loosely(category): at for at, category in enumerate(categories)}
         index |= {category: loose.get(_loosely(category), -1) for category in unknown}
-    return texts.spread([index[category] for category in named])
+    return texts.spread([index[category] for category in named], out)
 
 
 def _loosely(category: str) -> str:

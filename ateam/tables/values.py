@@ -75,7 +75,7 @@ class ColumnReader:
             self.useless[at] = why
             self.values[:, index] = np.nan
         else:
-            self._put(index, as_categories(cells, column))
+            self.columns[index] = as_categories(cells, column, self.values[:, index]).column
         return ()
 
     def _find_useless(self) -> None:

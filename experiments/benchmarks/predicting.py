@@ -1,4 +1,8 @@
-"""Prediction from a reduction, beside scikit-learn's 1-NN on the full table."""
+"""Prediction from a reduction, beside scikit-learn's 1-NN on the full table.
+
+Each predictor gets the same raw DataFrame through its public `predict`, so matching and encoding the
+columns is timed too. The reductions have the default settings.
+"""
 
 import time
 from collections.abc import Callable, Iterator

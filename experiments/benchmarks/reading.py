@@ -1,4 +1,8 @@
-"""Reading and understanding a table, beside pandas' reading alone."""
+"""Reading and understanding a table, beside pandas' reading alone.
+
+`open_source` is what every command calls: it also decides each column's kind, finds ids and numbers
+the categories. Both readers may use every core. A time is the least of several, with imports done.
+"""
 
 import tempfile
 from collections.abc import Callable, Iterator
@@ -16,7 +20,7 @@ from ateam.tables.sources import open_source
 from experiments.benchmarks.common import load, show, timed, verdict
 
 MOST_RATIO = 1.5
-REPEATS = 2
+REPEATS = 5
 
 
 def run(quick: bool) -> None:

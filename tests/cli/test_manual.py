@@ -68,6 +68,7 @@ def test_the_stated_limits_are_the_real_ones():
         *(limits.MOST_ROWS, limits.MOST_COLUMNS, limits.MOST_CELLS, limits.MOST_CLASSES),
         *(limits.MOST_FILE_BYTES // 2**30, limits.BYTES_PER_CELL, limits.BYTES_PER_FILE_BYTE),
         *(config_yaml.MOST_BYTES // 2**10, config_yaml.MOST_DEPTH, config_yaml.MOST_ALIASES),
+        limits.BYTES_PER_TEXT_CELL,
         *(config_yaml.MOST_VALUES, encoding.MOST_CATEGORIES, encoded.MOST_INDICATORS),
     }
 

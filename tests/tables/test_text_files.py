@@ -115,6 +115,7 @@ def test_labels_keep_their_spelling(saved, labels, classes):
     [
         ("", "empty"),
         (HEADER, "no rows"),
+        ("sep=;\n", "empty"),
         ("word\n" * 9, "one column"),
         (CLEAN + "1,Nice, France,2,a\n", "Row 42 has 5 cells"),
         (CLEAN + '1,Nice,2,"a\n1,Nice,2,b\n', "line 42 is not closed"),
@@ -123,7 +124,7 @@ def test_labels_keep_their_spelling(saved, labels, classes):
         (b"PK\x03\x04 cut short", "damaged"),
         (b"PAR1\0 cut short", "damaged"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_bad_file_is_explained(saved, contents, phrase):
     with pytest.raises(InputError, match=phrase):
@@ -232,6 +233,13 @@ def test_spaces_before_a_cell_are_kept(saved, tmp_path):
 def test_a_padded_gap_does_not_make_free_text_a_category(saved):
     rows = "".join(f"{at % 7}, {f'note {at}' if at < 12 else ''}, {at % 2}\n" for at in range(60))
     assert open_source(saved("x, note, y\n" + rows)).understood.set_aside == {"note": "free text"}
+
+
+def test_an_irregular_file_is_refused_if_its_cells_cannot_fit(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "machine_memory", lambda: 2**26)
+    (path := tmp_path / "t.csv").write_text("a,b,c,y\n" + "1,2,3,0\n4,5,6,1\n" * 100_000 + "End\n")
+    with pytest.raises(InputError, match="line by line needs about"):
+        open_source(path)
 
 
 def test_a_long_file_is_read_in_pieces_that_lose_no_row(tmp_path):

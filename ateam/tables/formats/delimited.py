@@ -14,7 +14,7 @@ from typing import Any
 from ateam.errors import InputError
 from ateam.tables.formats.layout import HEAD_ROWS, Row, find_layout, is_blank
 from ateam.tables.formats.listed import ListedTable
-from ateam.tables.limits import check_shape
+from ateam.tables.limits import BYTES_PER_TEXT_CELL, check_memory, check_shape
 from ateam.tables.raw import RawTable, match_name
 from ateam.tables.writing import csv_text
 
@@ -58,6 +58,7 @@ class DelimitedFile:
         check_shape(0, max(map(len, self.head), default=0) - 1)
         self.layout = find_layout(self.head, known)
         self.above_data = self.hint + "".join(self.lines[: line_counts[self.layout.start]])
+        self.line_end = self.lines[0][len(self.lines[0].rstrip("\r\n")) :] or "\n"
         if self.layout.width == 1 and known is None:
             raise InputError("It has one column: no comma, semicolon, tab, bar or space parts it.")
 
@@ -74,12 +75,13 @@ class DelimitedFile:
         return table and self._with_writer(table, encoding)
 
     def read(self, text: str, encoding: str) -> RawTable:
+        n_cells = text.count(self.line_end[-1]) * self.layout.width
+        check_memory(n_cells * BYTES_PER_TEXT_CELL, "Reading it line by line")
         rows = _all_rows(text[len(self.hint) :], self.separator)
         return self._with_writer(ListedTable.laid_out(rows, self.layout, self.known), encoding)
 
     def _with_writer(self, table: RawTable, encoding: str) -> RawTable:
-        line_end = self.lines[0][len(self.lines[0].rstrip("\r\n")) :] or "\n"
-        table.write = Dialect(self.separator, line_end, encoding, self.suffix).write
+        table.write = Dialect(self.separator, self.line_end, encoding, self.suffix).write
         return table
 
 
@@ -117,7 +119,7 @@ def long_cells() -> Iterator[None]:
 def _find_separator(lines: list[str], known: Sequence[str]) -> str:
     """The one that parts most lines alike. Commas and spaces lose ties: cells often hold them."""
     lines = [line for line in lines[:HEAD_ROWS] if not line.startswith("#")] or lines
-    if match_name(lines[0].strip().strip('"'), known) is not None:
+    if lines and match_name(lines[0].strip().strip('"'), known) is not None:
         return "\t"  # new rows of one column, whose cells may hold spaces and decimal commas
     scores: dict[str, float] = {}
     for separator in "\t;|, ":

@@ -108,7 +108,7 @@ def read_regular(
         try:
             cells = body.parse(dict(enumerate(types)))
             texts = [column for column in cells.columns if column.type != pa.float64()]
-            has_breaks = any(_where(column, _has_line_break).any() for column in texts)
+            has_breaks = any(map(_has_line_break, texts))
         except pa.ArrowInvalid:
             continue
         if has_breaks:  # which may be a stray quotation mark that swallowed rows
@@ -125,9 +125,10 @@ def _likely_type(cells: Sequence[str], decimal: str | None) -> pa.DataType:
     return pa.float64() if filled and all(map(PLAIN_NUMBER.fullmatch, filled)) else _WORDS
 
 
-def _has_line_break(words: pa.Array) -> pa.Array:
+def _has_line_break(column: pa.ChunkedArray) -> bool:
+    words = pa.chunked_array([getattr(part, "dictionary", part) for part in column.chunks])
     words.validate(full=True)  # as UTF-8
-    return pc.match_substring(words, "\n")
+    return bool(pc.any(pc.match_substring(words, "\n")).as_py())
 
 
 def _is_empty(cells: pa.Table, column: int) -> bool:
