@@ -1,5 +1,7 @@
 import re
 import shutil
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -159,3 +161,14 @@ def test_the_size_is_bounded_whatever_the_table_and_the_search(tmp_path):
     page = page_of(result.record.model_copy(update=huge), read_portrait(folder))
     assert len(page.html()) < 6_000_000
     assert len(page.plot("confusion").data[0].z) == 15
+
+
+def test_a_run_with_its_report_imports_no_slow_library(tmp_path):
+    nasty_table().to_csv(tmp_path / "t.csv", index=False)
+    script = (
+        "import sys, ateam; ateam.reduce('t.csv', out='out', effort='fast');"
+        "print({'sklearn', 'pandas', 'plotly.graph_objs'} & set(sys.modules))"
+    )
+    said = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+    assert said.strip() == "set()"
+    assert (tmp_path / "out" / "report.html").is_file()
