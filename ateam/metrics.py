@@ -26,7 +26,7 @@ def check_metric(name: str) -> str:
         return canonical
     from sklearn.metrics import get_scorer_names
 
-    known = [each for each in get_scorer_names() if not each.endswith("_samples")]
+    known = [each for each in get_scorer_names() if not each.endswith("_samples")]  # multilabel
     if canonical not in known:
         hint = suggestion(canonical, dict.fromkeys([*OWN_METRICS, *known]))
         raise InputError(f"There is no metric {name!r}. {hint}")
@@ -61,7 +61,7 @@ def score(
     scorer = partial(get_scorer(metric), _Scored(fitted, table), None, table.labels)
     try:
         with quietly():
-            with suppress(TypeError):  # likelihood ratios and clustering scores take no weights
+            with suppress(TypeError, ValueError):  # some take no weights, such as roc_auc_ovo
                 return float(scorer(sample_weight=weights))
             return float(scorer())
     except (TypeError, ValueError) as error:

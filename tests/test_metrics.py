@@ -43,6 +43,13 @@ def test_any_scorer_gives_what_it_gives_for_the_estimator(metric):
     assert score(metric, fitted, table, weights) == pytest.approx(expected)
 
 
+def test_a_scorer_that_refuses_weights_scores_without_them():
+    table = encoded(*blobs(spread=2.5))
+    fitted = classifier_from("logistic").fit(table)
+    expected = theirs.roc_auc_score(table.labels, fitted.predict_proba(table), multi_class="ovo")
+    assert score("roc_auc_ovo", fitted, table, np.ones(len(table))) == pytest.approx(expected)
+
+
 def test_a_metric_for_two_classes_says_so_of_three():
     table = encoded(*blobs())
     with pytest.raises(InputError, match=r"The metric f1 cannot score.*multiclass"):

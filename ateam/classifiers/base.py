@@ -1,6 +1,8 @@
 """What every classifier offers, before and after its fit."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, ClassVar
 
 import numpy as np
@@ -10,6 +12,10 @@ from ateam.errors import InputError
 from ateam.plugins import Plugin
 from ateam.settings import Scaling
 from ateam.tables.encoded import EncodedTable
+
+
+class ClassifierError(InputError):
+    """A classifier raised, perhaps only because it was given too few rows."""
 
 
 class Fitted(ABC):
@@ -56,18 +62,25 @@ class Classifier(Plugin):
     def fit(self, table: EncodedTable, seed: int = 0) -> Fitted:
         """Train on all of `table`."""
         self.check()
-        try:
+        with blaming(f"{self.name} cannot be fitted on {len(table)} rows"):
             return self.train(table, seed)
-        except Exception as error:
-            raise InputError(
-                f"The classifier {self.name} cannot be fitted on {len(table)} rows: "
-                f"{type(error).__name__}: {error}"
-            ) from error
 
     def spec(self) -> Any:
         """JSON from which `classifier_from` builds the same classifier, or None."""
         parameters = self.model_dump(mode="json")
         return {"use": self.name, **parameters} if parameters else self.name
+
+
+@contextmanager
+def blaming(failure: str) -> Iterator[None]:
+    """Report whatever a classifier raises as bad input, with its own message."""
+    try:
+        yield
+    except MemoryError:
+        raise
+    except Exception as error:
+        cause = f"{type(error).__name__}: {error}"
+        raise ClassifierError(f"The classifier {failure}: {cause}") from error
 
 
 def one_hot(labels: Ints, n_classes: int) -> Floats:

@@ -12,7 +12,7 @@ import numpy as np
 from pydantic import ConfigDict
 
 from ateam.arrays import Floats, Ints
-from ateam.classifiers.base import Classifier, Fitted, one_hot
+from ateam.classifiers.base import Classifier, Fitted, blaming, one_hot
 from ateam.classifiers.quiet import quietly
 from ateam.errors import InputError, suggestion
 from ateam.plugins import import_object
@@ -120,7 +120,7 @@ class FittedEstimator(Fitted):
         return np.asarray(shares / shares.sum(axis=1, keepdims=True))
 
     def _ask(self, method: str, table: EncodedTable) -> np.ndarray:
-        with _unchecked():
+        with _unchecked(), blaming(f"{type(self.estimator).__name__} cannot answer"):
             return np.asarray(getattr(self.estimator, method)(_features(table)))
 
 

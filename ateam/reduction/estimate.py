@@ -1,11 +1,12 @@
 """What a reduction costs: the whole procedure, scored on rows that none of it saw."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import sqrt
 
 import numpy as np
 
 from ateam.arrays import Floats
+from ateam.classifiers import ClassifierError, classifier_from
 from ateam.evaluators.objective import ranks_within
 from ateam.memory.selection import Selection
 from ateam.metrics import OWN_METRICS, score_answers
@@ -125,7 +126,13 @@ def _mark_fold(model: Model, inner: Training, crew: Crew, outer: Training, split
         return mark(model, outer.table, split.test, crew.settings.metric)
 
     def baseline(rows: np.ndarray) -> Marks:
-        return marks(Model.of(inner, Selection(rows, columns), crew.scalings[0], crew.classifier))
+        model = Model.of(inner, Selection(rows, columns), crew.scalings[0], crew.classifier)
+        try:
+            return marks(model)
+        except ClassifierError:  # too few rows for all the columns: the commonest class answers
+            return marks(
+                replace(model, classifier=classifier_from("sklearn.dummy:DummyClassifier"))
+            )
 
     affordable = affordable_rows(crew.classifier, table, inner.all_rows, len(split.test))
     rng, random = np.random.default_rng(crew.settings.seed), []

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ateam.arrays import Ints
+from ateam.classifiers import ClassifierError
 from ateam.evaluators.objective import ranks_within
 from ateam.logs import log
 from ateam.memory.frontier import Point, default_tolerance
@@ -46,7 +47,10 @@ class Ladder:
         full, full_marks = self._full_table()
         yield full
         for limit in self._limits():
-            rung = self._rung(limit, scaling, solve, full_marks)
+            try:
+                rung = self._rung(limit, scaling, solve, full_marks)
+            except ClassifierError:  # it needs more rows, since it took the full table
+                continue
             self.rungs.append(rung)
             log("rung", limit=limit, score=round(rung.point.score, 4))
             yield rung.point

@@ -102,7 +102,8 @@ class Reducer:
         """A classifier that always fails is reported with its own error, and at once."""
         if not self.crew.classifier.is_nearest:
             rows = sample(self.training.table.labels, self.training.all_rows, 400).rows
-            self.crew.classifier.fit(self.training.encoded(rows, self.crew.scalings[0]))
+            table = self.training.encoded(rows, self.crew.scalings[0])
+            self.crew.classifier.fit(table).predict(table)
 
     def _pilots(self, limit: int) -> tuple[Scaling, list[Selection]]:
         """The scaling under which a short search gets furthest, and what that search found."""

@@ -6,10 +6,11 @@ the classes' shares and all columns, and five draws are averaged. Times are CPU 
 fit. The quick form tries three presets.
 """
 
+from functools import cache
 from importlib.util import find_spec
 
 from ateam.classifiers import PRESETS
-from experiments.benchmarks.common import SMALL, show, verdict
+from experiments.benchmarks.common import SMALL, load, show, verdict
 from experiments.benchmarks.trees import HEADER, cross_validate, mean
 
 SLOWEST = 20
@@ -20,17 +21,15 @@ CENTRES_GAIN = 2
 def run(quick: bool) -> None:
     names = [name for name in PRESETS if name != "xgboost" or find_spec("xgboost")]
     names = ["tree", "naive-bayes", "rbf"] if quick else names
-    n_small, n_large = (2, 1) if quick else (5, 2)
-    small = {name: cross_validate(name, "credit", n_small) for name in names}
-    large = {name: cross_validate(name, "waveform", n_large) for name in names}
-    for title, results in {
-        f"credit (690 rows), {n_small} of ten folds": small,
-        f"waveform (5,000 rows), {n_large} of ten folds": large,
-    }.items():
-        show(title, ["preset", *HEADER], [(name, *each) for name, each in results.items()])
+    measured = cache(cross_validate)
+    sets = [("credit", 2 if quick else 5), ("waveform", 1 if quick else 2)]
+    for data, n_folds in sets:
+        title = f"{data} ({len(load(data)[1]):,} rows), {n_folds} of ten folds"
+        show(title, ["preset", *HEADER], ((name, *measured(name, data, n_folds)) for name in names))
 
     def verdicts(name: str) -> tuple[str, float, str, float, str]:
-        both, times = mean([small[name], large[name]]), large[name].seconds / large["tree"].seconds
+        small, large = (measured(name, *each) for each in sets)
+        both, times = mean([small, large]), large.seconds / measured("tree", *sets[1]).seconds
         gain = both.searched - both.random
         return name, gain, verdict(gain >= 0), times, verdict(times <= SLOWEST)
 

@@ -4,12 +4,14 @@ from math import inf
 
 import numpy as np
 import pytest
+from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.neighbors import KNeighborsClassifier
 
-from ateam import ReducedClassifier
+from ateam import ReducedClassifier, reduce
 from ateam.agents.steps import descend
 from ateam.classifiers import classifier_from
 from ateam.classifiers.trees import Tree
+from ateam.errors import InputError
 from ateam.evaluators.objective import HARD, ONE, Objective
 from ateam.evaluators.refit.evaluator import RefitEvaluator
 from ateam.evaluators.refit.guide import Guide
@@ -72,6 +74,25 @@ def test_a_selection_too_small_to_fit_is_infinitely_costly_and_is_left_behind():
     assert walk_on(evaluator, objective, range(5)).try_move(drop_rows=[4]).delta == inf
     assert evaluator.loss(objective, Selection(range(4), COLUMNS)) == inf
     assert searched(evaluator, objective, range(4), 20_000_000).best.cost < 1
+
+
+def test_sizes_that_the_classifier_cannot_take_are_left_off_the_frontier():
+    values, labels = blobs(rows=60, classes=2)
+    model = ReducedClassifier(KNeighborsClassifier(9), effort="fast").fit(values, labels)
+    assert model.frontier_[0].max_rows == 16 and model.score(values, labels) > 0.9
+
+
+def test_random_rows_that_the_classifier_cannot_take_answer_the_commonest_class():
+    """Six rows give no class a covariance of five columns, but they do of one."""
+    values, labels = blobs(rows=40, classes=2)
+    classifier = QuadraticDiscriminantAnalysis()
+    estimate = reduce(values, labels, classifier=classifier, max_rows=6, effort="fast").estimate
+    assert estimate.random == 0.5 and estimate.reduced > 0.8
+
+
+def test_a_classifier_that_never_answers_is_reported_with_its_own_error():
+    with pytest.raises(InputError, match=r"KNeighborsClassifier cannot answer.*n_neighbors"):
+        ReducedClassifier(KNeighborsClassifier(500)).fit(*blobs())
 
 
 def test_a_walk_fits_no_selection_twice(monkeypatch):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
+from math import inf
 
 import numpy as np
 
@@ -41,6 +42,8 @@ class Starts:
         importance = np.cumsum(self._guide.importances[self._ranked])
         shares = self._rng.uniform(0.6, 1, np.clip(n_fits // 3, 1, 6))
         counts = importance.searchsorted(shares * importance[-1]) + 1
+        if self._cost(best) == inf:
+            counts[0] = 1  # some classifiers need more rows than columns
         narrower = [self._selection(best.rows, self._ranked[:count]) for count in counts]
         return min([best, *narrower], key=self._cost)
 
