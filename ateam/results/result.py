@@ -23,7 +23,6 @@ from ateam.results.record import Record, read_record
 from ateam.results.recording import Origin
 from ateam.results.reporting import add_report, plot_of
 from ateam.results.summary import summary_html, summary_text
-from ateam.tables.in_memory import FrameTable
 from ateam.tables.table import Column
 
 if TYPE_CHECKING:
@@ -103,10 +102,10 @@ class Result(Predictor):
         import pandas as pd
 
         kept = self.model.kept.take(np.argsort(self.model.kept.positions))
-        source = self._origin.source if isinstance(self._origin, Origin) else None
-        if source and isinstance(source.raw, FrameTable):
-            frame = source.frame.iloc[self.rows, self.column_positions].copy()
-        else:
+        frame = None
+        if isinstance(self._origin, Origin):
+            frame = self._origin.source.kept_frame(self.rows, self.column_positions)
+        if frame is None:
             cells = zip(kept.columns, kept.values.T, strict=True)
             decoded = {column.name: decoded_cells(column, values) for column, values in cells}
             frame = pd.DataFrame(decoded, index=self.rows)

@@ -2,21 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ateam.arrays import Ints
 from ateam.settings import Reading
 from ateam.tables.formats.files import read_file
 from ateam.tables.frames import DEFAULT_READING, understand_given
 from ateam.tables.in_memory import FrameTable, raw_table_of
-from ateam.tables.kinds import as_quantities
 from ateam.tables.raw import RawTable
-from ateam.tables.table import Column
-from ateam.tables.texts import GAP_WORDS, as_texts
 from ateam.tables.understanding import Understood, understand_with_target
 from ateam.tables.writing import write_composed_rows
 
@@ -38,39 +35,13 @@ class Source:
     target_at: int | None
     """The target's position in `raw`, or None if the labels came apart."""
 
-    @cached_property
-    def frame(self) -> "pd.DataFrame":
-        """Every row and all columns but the target, as numbers, dates and texts."""
-        import pandas as pd
-
-        sources = self._sources(range(len(self.understood.names)))
-        if isinstance(self.raw, FrameTable):
-            return self.raw.frame.iloc[:, sources].set_axis(list(self.understood.names), axis=1)
-        categories = {
-            column.name for column in self.understood.table.columns if column.kind == "category"
-        }
-        names = self.raw.names
-        return pd.DataFrame(
-            {names[at]: _typed(self.raw, at, names[at] in categories) for at in sources}
-        )
-
-    @cached_property
-    def labels(self) -> "pd.Series[Any]":
-        """Every row's label, or None."""
-        import pandas as pd
-
-        table = self.understood.table
-        labels = table.classes[table.labels]
-        if len(table) < self.understood.n_rows:
-            labels = np.array(self._labels_of(range(self.understood.n_rows)), object)
-        return pd.Series(labels, name=self.understood.target)
-
-    def kept_cells(self, rows: Iterable[int], columns: Iterable[int]) -> "pd.DataFrame":
-        """These cells as they were, with the target, in the source's order and indexed by row."""
-        import pandas as pd
-
-        kept = sorted(map(int, rows))
-        return pd.DataFrame(self.kept_lists(kept, columns), index=kept)
+    def kept_frame(self, rows: Ints, columns: Iterable[int]) -> "pd.DataFrame | None":
+        """These rows and columns with their index and dtypes, if the source is a DataFrame."""
+        if not isinstance(self.raw, FrameTable):
+            return None
+        sources = self._sources(columns)
+        names = [self.raw.names[at] for at in sources]
+        return self.raw.frame.iloc[rows, sources].set_axis(names, axis=1).copy()
 
     def write_kept(self, rows: Iterable[int], columns: Iterable[int], folder: Path) -> Path:
         """Write `reduced.<ext>`: CSV, TSV, xlsx and Parquet as such, and anything else as CSV."""
@@ -105,20 +76,6 @@ class Source:
         codes[table.positions] = table.labels
         classes = [*table.classes.tolist(), None]
         return [classes[code] for code in codes[rows].tolist()]
-
-
-def _typed(raw: RawTable, at: int, is_category: bool) -> Any:
-    import pandas as pd
-
-    cells = raw.texts(at) if is_category else raw.cells(at)
-    if not is_category and (read := as_quantities(cells, Column(raw.names[at], at), raw.decimal)):
-        if read.column.kind == "date":
-            return pd.to_datetime(np.rint(read.values * 86_400e6), unit="us")
-        return read.values
-    texts = as_texts(cells)
-    words = [None if word.strip() in GAP_WORDS else word.strip() for word in texts.words]
-    column = np.array([*words, None], object)[texts.codes]
-    return pd.Categorical(column) if is_category else column
 
 
 def open_source(source: str | PathLike[str], reading: Reading = DEFAULT_READING) -> Source:

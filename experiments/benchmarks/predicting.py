@@ -1,7 +1,7 @@
 """Prediction from a reduction, beside scikit-learn's 1-NN on the full table.
 
-Each predictor gets the same raw DataFrame through its public `predict`, so matching and encoding the
-columns is timed too. The reductions have the default settings.
+Each predictor gets the same raw DataFrame through its public `predict`, so matching and encoding
+the columns is timed too. The reductions have the default settings.
 """
 
 import time

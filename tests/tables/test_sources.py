@@ -47,11 +47,7 @@ def test_published_files_read_to_their_shape(data, name, given, shape, target, a
     known = source.understood
     assert tuple(known.describe()["table"].values()) == (*shape, target)
     assert ",".join(known.set_aside) == aside
-    for values in (
-        new_rows(source.path, known),
-        table_from(source.frame, source.labels).table.values,
-    ):
-        assert np.array_equal(values, known.table.values, equal_nan=True)
+    assert np.array_equal(new_rows(source.path, known), known.table.values, equal_nan=True)
 
 
 @pytest.mark.parametrize("name", ["credit.csv", "heart.csv", "bank.csv.gz", "mnist5k.csv.gz"])
@@ -105,7 +101,7 @@ def test_a_cell_merged_downwards_belongs_to_each_of_its_rows(tmp_path):
     for merged in ("C3:C4", "C5:C9", "A1:A4"):
         book.active.merge_cells(merged)
     book.save(path := tmp_path / "t.xlsx")
-    assert open_source(path).labels.tolist() == ["a", "a", "b", "b"]
+    assert open_source(path).understood.table.labels.tolist() == [0, 0, 1, 1]
 
 
 def test_a_sheet_is_chosen_by_name_or_position(tmp_path):
@@ -180,7 +176,7 @@ def test_libsvm_keeps_its_labels_and_new_rows_may_be_narrower(tmp_path):
 
 def test_bundled_sets():
     source = open_source("sklearn:wine")
-    assert (source.name, source.path, source.frame.shape) == ("wine", None, (178, 13))
+    assert (source.name, source.path, source.understood.n_rows) == ("wine", None, 178)
     with pytest.raises(InputError, match="Did you mean 'iris'"):
         open_source("sklearn:irris")
 
@@ -201,8 +197,7 @@ def test_openml_goes_through_scikit_learns_loader(monkeypatch):
 def test_a_table_from_memory_is_written_with_its_labels(tmp_path):
     X = pd.DataFrame({"n": [1, 2, 5], "t": ["=A1", "b", None]}, index=[7, 8, 9])
     source = source_of(X, ["+", None, "-"])
-    assert source.labels.isna().tolist() == [False, True, False]
-    assert source.kept_cells([2], [0]).to_dict("index") == {2: {"n": 5, "class": "-"}}
+    assert source.kept_frame([2], [0]).to_dict("index") == {9: {"n": 5}}
     assert source.write_kept([0, 2], [0, 1], tmp_path).read_text() == "n,t,class\n1,'=A1,+\n5,,-\n"
 
 

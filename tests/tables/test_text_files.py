@@ -248,4 +248,4 @@ def test_a_long_file_is_read_in_pieces_that_lose_no_row(tmp_path):
     source = open_source(path)
     expected = [[1.5, 1, 7], [2.25, 0, np.nan], [-3.5, 1, 202], [4, 0, 9]] * 30_000
     assert np.array_equal(source.understood.table.values, expected, equal_nan=True)
-    assert source.kept_cells([119_998], [2]).to_numpy().tolist() == [["00202", "a"]]
+    assert source.write_kept([119_998], [2], tmp_path).read_text() == "count,class\n00202,a\n"
