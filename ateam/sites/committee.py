@@ -8,7 +8,7 @@ import numpy as np
 
 from ateam.arrays import Floats, Ints
 from ateam.classifiers import Fitted
-from ateam.classifiers.base import softmax
+from ateam.classifiers.base import one_hot, softmax
 from ateam.reduction.model import Model
 from ateam.sites.spelling import Spellings, recoded
 from ateam.tables.encoded import EncodedTable
@@ -17,6 +17,17 @@ from ateam.tables.table import Column
 
 TIE_BREAK = 1e-6
 """Times a class's share of the rows, so that the commoner class wins a tied vote."""
+
+
+@dataclass(frozen=True)
+class _OneClass(Fitted):
+    """All that a site with one class can learn. Many classifiers refuse to be trained on it."""
+
+    label: int
+    n_classes: int
+
+    def predict_proba(self, table: EncodedTable) -> Floats:
+        return one_hot(np.full(len(table), self.label), self.n_classes)
 
 
 class Member(NamedTuple):
@@ -28,7 +39,10 @@ class Member(NamedTuple):
 
     @classmethod
     def of(cls, model: Model) -> Self:
-        return cls(model.kept.columns, model.encoding, model.fitted)
+        kept = model.kept
+        if np.ptp(kept.labels):
+            return cls(kept.columns, model.encoding, model.fitted)
+        return cls(kept.columns, model.encoding, _OneClass(kept.labels[0], len(kept.classes)))
 
     def encode(
         self, values: Floats, columns: Sequence[Column], spellings: Spellings

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from ateam.errors import InputError
 from ateam.results.fingerprint import settings_as_json
 from ateam.results.record import Shape
 from ateam.results.recording import finite
@@ -22,7 +24,9 @@ from ateam.sites.scoring import Tally, margin_of, total
 def record_of(agreement: Agreement, sites: Federation, learnt: Learnt, **facts: Any) -> SitesRecord:
     """Has the sites score the result. `facts` are the fields that only the run itself knows."""
     settings, metric, layout = sites.settings, sites.crew.settings.metric, agreement.layout
-    together, alone = scores(sites, learnt.committee), scores(sites, None)
+    together, alone = scores(sites, learnt.committee), {}
+    with suppress(InputError):  # a site may be too small for the classifier
+        alone = scores(sites, None)
     records = [
         _site_record(at, agreement, sites, learnt, together.get(at), alone.get(at))
         for at in range(len(sites.census))

@@ -24,16 +24,21 @@ class Tally(NamedTuple):
     """NaN if the metric has no value for these rows."""
 
 
+def answered(probabilities: Floats, table: Table) -> tuple[Fitted, EncodedTable]:
+    """A committee's answers as a metric takes them: its members share no encoding of the rows."""
+    no_columns = np.empty((0, len(table)), np.float32), np.empty(0, int)
+    labels = EncodedTable(*no_columns, table.labels, len(table.classes), levels=1, span=1)
+    return _Answered(probabilities), labels
+
+
 def tally(probabilities: Floats, table: Table, metric: str) -> Tally:
     """How these probabilities score on the table's rows, of which there is at least one."""
-    n_classes = len(table.classes)
-    asked = EncodedTable(np.empty((0, len(table))), np.empty(0, int), table.labels, n_classes, 1, 1)
     try:
-        value = score(metric, _Answered(probabilities), asked)
+        value = score(metric, *answered(probabilities, table))
     except InputError:  # such as an area under a curve, where a class is missing
         value = nan
     marks = Marks(table.labels, probabilities.argmax(axis=1), np.ones(len(table)), value)
-    return Tally(confusion_of(marks, n_classes), value)
+    return Tally(confusion_of(marks, len(table.classes)), value)
 
 
 def total(tallies: Sequence[Tally], metric: str) -> Tally:

@@ -5,7 +5,6 @@ from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 
-from ateam.arrays import Floats
 from ateam.baselines import column_method, row_method
 from ateam.classifiers import Fitted
 from ateam.memory.selection import Selection
@@ -15,6 +14,7 @@ from ateam.reduction.reducer import Reducer, Reduction
 from ateam.reduction.training import Training
 from ateam.results.fingerprint import settings_as_json
 from ateam.settings import Settings, Spec
+from ateam.sites.scoring import answered
 from ateam.sites.settings import ALL_DATA, META_LEARNING, OURS, SiteSettings
 from ateam.sites.simulation import simulate
 from ateam.studies.methods import SHARED, Method, Sites
@@ -117,16 +117,4 @@ class Recipe:
     def _apply_at_sites(self, sites: Sites, train: Table, test: Table) -> Tried:
         learnt = simulate(train, sites.count, self._site_settings(sites), sites.skew)
         facts = {"rows": learnt.rows, "columns": len(learnt.kept_columns), "bytes": learnt.bytes}
-        no_columns = np.empty((0, len(test)), np.float32), np.empty(0, int)
-        labels = EncodedTable(*no_columns, test.labels, len(test.classes), levels=1, span=1)
-        return Tried(_Answered(learnt.predict_proba(test.values)), labels, facts)
-
-
-@dataclass(frozen=True)
-class _Answered(Fitted):
-    """The answers of a committee, whose members each encode the rows in their own way."""
-
-    probabilities: Floats
-
-    def predict_proba(self, table: EncodedTable) -> Floats:
-        return self.probabilities
+        return Tried(*answered(learnt.predict_proba(test.values), test), facts)

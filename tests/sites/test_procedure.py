@@ -6,6 +6,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.neighbors import KNeighborsClassifier
 
 from ateam import InputError
 from ateam.sites import network, reading
@@ -73,6 +74,21 @@ def test_a_site_may_lack_a_class_or_have_only_one(given):
     assert accuracy(result) > 0.85
     assert [site.class_counts for site in result.record.sites][1:] == [[70, 0, 70], [0, 0, 30]]
     assert "site 2 has no rows of 'bee'." in result.record.notices
+
+
+def test_a_classifier_that_refuses_one_class_still_serves_such_a_site():
+    first, second, third = three_sites()
+    given = {"classifier": "logistic", "method": "random", "max_rows": None, "columns": "own"}
+    result = reduced([first, second, third[third.animal == "cat"]], compare=True, **given)
+    assert result.record.sites[2].score_alone == 1
+    assert accuracy(result) > 0.85
+
+
+def test_a_site_too_small_to_train_on_alone_still_gets_the_joint_result():
+    given = {"classifier": KNeighborsClassifier(20), "method": "all-data", "max_rows": None}
+    estimate = reduced([frame_of(), frame_of(15)], **given).estimate
+    assert estimate.alone is None
+    assert estimate.reduced > 0.9
 
 
 def test_parts_of_a_table_that_is_sorted_by_class_send_typical_rows():
