@@ -18,7 +18,10 @@ _INDEX_NAME = re.compile(
     r"unnamed( 0.*| \d+)?|(row|line|record|serial|sr|sl|s) ?(names?|number|num|no|nr|index)"
     r"|row|index|idx|level 0|index level \d|no|nr|obs|#"
 )
-_ID_WORDS = {"id", "uid", "uuid", "guid", "identifier", "rowid", "userid", "patientid", "mrn"}
+_NUMBERED = {"case", "client", "cust", "customer", "participant", "patient", "sample", "subject"}
+_NUMBERED |= {"member", "order", "passenger", "person", "record", "student", "user"}
+_ID_WORDS = {"id", "uid", "uuid", "guid", "identifier", "rowid", "mrn"}
+_ID_WORDS |= {f"{thing}id" for thing in _NUMBERED}
 _MAYBE_WORDS = {"number", "num", "no", "nr", "code", "key", "index", "ref", "serial"}
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|#|[^\W\d_]+")
 
@@ -33,7 +36,7 @@ def hint_in(name: str) -> Hint:
         return "index"
     if {words[0], words[-1]} & _ID_WORDS:
         return "id"
-    return "maybe" if words[-1] in _MAYBE_WORDS else None
+    return "maybe" if words[-1] in _MAYBE_WORDS or " ".join(words) in _NUMBERED else None
 
 
 def is_named_id(hint: Hint, n_distinct: int, n_cells: int) -> bool:

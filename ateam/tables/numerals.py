@@ -26,6 +26,7 @@ _DIGITS = {
     )
     for mark, other in (".,", ",.")
 }
+_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _TO_PLAIN = {".": str.maketrans("", "", ",' "), ",": str.maketrans(",", ".", ".' ")}
 
 
@@ -57,6 +58,16 @@ def decimal_mark(words: Iterable[str]) -> str | None:
             marks = [mark for mark in ".," if _DIGITS[mark].fullmatch(match["digits"])]
             votes.update(marks if len(marks) == 1 else ())
     return max(".,", key=votes.__getitem__) if votes else None
+
+
+def with_thousands_point(words: Sequence[str]) -> str | None:
+    """A word such as 1.250, if its column only makes sense in thousands: 950, 1.250, 12.400."""
+    pointed = [word for word in words if "." in word]
+    whole = [abs(int(word)) for word in words if re.fullmatch(r"-?\d{1,18}", word)]
+    if len(pointed) < 3 or not all(map(_THOUSANDS.fullmatch, pointed)) or not whole:
+        return None
+    between = np.median([abs(float(word)) for word in pointed]) < 100 <= np.median(whole)
+    return pointed[0] if between and max(whole) < 1000 else None
 
 
 def read_numbers(words: Sequence[str], decimal: str | None, unit: str | None = None) -> Numbers:

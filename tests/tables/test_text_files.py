@@ -225,6 +225,28 @@ def test_a_last_category_is_told_from_a_total(saved, last, n_rows):
     assert open_source(saved(text)).understood.n_rows == n_rows
 
 
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        ("950 1.250 12.400", [950, 1250, 12400]),
+        ("1 1.250 12.400", [1, 1.25, 12.4]),
+        ("150 151.125 149.375", [150, 151.125, 149.375]),
+        ("950 0.250 12.400", [950, 0.25, 12.4]),
+    ],
+)
+def test_a_point_marks_thousands_only_where_nothing_else_makes_sense(saved, cells, values):
+    text = "pay;y\n" + "".join(f"{cell};{at % 2}\n" for at, cell in enumerate(cells.split() * 9))
+    known = open_source(saved(text)).understood
+    assert known.table.values[:3, 0].tolist() == values
+    assert any("thousands" in notice for notice in known.notices) == (1250 in values)
+
+
+@pytest.mark.parametrize(("name", "aside"), [("CUSTID", True), ("case", True), ("acid", False)])
+def test_sorted_numbers_with_wide_gaps_are_an_id_if_their_name_says_so(saved, name, aside):
+    rows = "".join(f"{at**2 + 7 * at},{at % 3},{at // 20}\n" for at in range(40))
+    assert (name in open_source(saved(f"{name},x,y\n" + rows)).understood.set_aside) == aside
+
+
 def test_spaces_before_a_cell_are_kept(saved, tmp_path):
     source = open_source(saved(VARIANTS["spaces"]))
     assert source.write_kept([2], [2], tmp_path).read_text() == " count, class\n 00202, a\n"

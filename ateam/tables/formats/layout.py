@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ateam.errors import InputError
 from ateam.tables.dates import looks_like_date
-from ateam.tables.numerals import decimal_mark, is_no_value, looks_like_number
+from ateam.tables.numerals import decimal_mark, is_no_value, looks_like_number, with_thousands_point
 from ateam.tables.raw import loose_name
 from ateam.tables.texts import PLAIN_NUMBER, tidy
 
@@ -58,6 +58,11 @@ def find_layout(rows: Sequence[Row], known: Sequence[str] | None) -> Layout:
             names.insert(0, "")  # as R writes one
         width = len(names)
     decimal = decimal_mark(row[at] for row in head.rows[start:] for at in head.quantities)
+    if decimal is None and all(isinstance(cell, str) for cell in rows[places[-1]]):
+        columns = ([row[at] for row in head.rows[start:]] for at in head.quantities)
+        if word := next(filter(None, map(with_thousands_point, columns)), None):
+            decimal = ","
+            notices.append(f"The point of {word!r} is read as thousands.")
     begins = places[start] if start < len(places) else places[-1] + 1
     lacks_target = known is not None and (
         width < len(known) if names is None else known[-1] not in names
