@@ -96,11 +96,15 @@ class Federation:
         yield
         self._done += self._doing
 
-    def _brief(self, site: int) -> Brief:
+    def seconds_left(self) -> float | None:
+        """Of this stage, if time is limited."""
         if not self.settings.time:
-            return self._briefs[site]
-        left = self._began + (self._done + self._doing) * self.settings.time - monotonic()
-        return replace(self._briefs[site], seconds=max(left, 1e-3) / self.network.waves)
+            return None
+        return max(self._began + (self._done + self._doing) * self.settings.time - monotonic(), 0)
+
+    def _brief(self, site: int) -> Brief:
+        left = self.seconds_left()
+        return replace(self._briefs[site], seconds=left and left / self.network.waves)
 
 
 def quotas(counts: Ints, most: int, min_per_class: int) -> Ints:

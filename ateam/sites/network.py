@@ -33,7 +33,7 @@ class Network:
         self.sent = [Counter[str]() for _ in sites]
         """For each site, the bytes that left it, by what they held."""
         self.received = [0] * len(sites)
-        self._stamps: dict[int, tuple[int, ...]] = {}
+        self._stamps: dict[int, tuple[int, int] | None] = {}
 
     @property
     def waves(self) -> int:
@@ -71,7 +71,7 @@ class Network:
 def _serve(request: tuple[Any, bytes]) -> bytes:
     source, message = request
     function, arguments = pickle.loads(message)
-    reply, stamp = function(source, *arguments), ()
+    reply, stamp = function(source, *arguments), None
     if isinstance(source, Path):
         status = source.expanduser().stat()
         stamp = status.st_size, status.st_mtime_ns

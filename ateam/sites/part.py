@@ -83,10 +83,10 @@ class Part:
 def _roles(table: Table, order: Ints, brief: Brief) -> Ints:
     """For each row in this order: 0 to test, 1 to weigh and 2 to train. Every class trains."""
     labels = table.labels[order]
+    groups = order if table.groups is None else table.groups[order]
     if table.groups is None:
-        groups, folds = np.arange(len(order)), dealt(labels, HELD_OUT)
+        folds = dealt(labels, HELD_OUT)
     else:  # by the group alone, so that one that spans sites has one role at all of them
-        groups = table.groups[order]
         salt = np.random.default_rng(brief.crew.settings.seed).integers(2**63, dtype=np.uint64)
         mixed = (groups.astype(np.uint64) ^ salt) * np.uint64(0x9E3779B97F4A7C15)
         folds = (mixed >> np.uint64(40)).astype(int) % HELD_OUT

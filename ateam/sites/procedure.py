@@ -86,8 +86,9 @@ def scores(sites: Federation, committee: Committee | None) -> dict[int, Tally]:
 
 
 def _model(sites: Federation, table: Table, scaling: Scaling) -> Model:
-    positions = [[each.position for each in columns] for columns in (sites.columns, table.columns)]
-    encoding = sites.whole.encoding(scaling).take_columns(np.searchsorted(*positions))
+    sent = {column.position for column in table.columns}
+    columns = np.flatnonzero([column.position in sent for column in sites.columns])
+    encoding = sites.whole.encoding(scaling).take_columns(columns)
     return Model(table, encoding, sites.crew.classifier, sites.settings.seed)
 
 

@@ -92,7 +92,7 @@ class SitesResult(Predictor):
         return whole.set_axis(pd.MultiIndex.from_tuples(index, names=["site", "row"]))
 
     def predict(self, X: Any) -> NDArray[Any]:
-        return self.classes[self.predict_proba(X).argmax(axis=1)]
+        return np.asarray(self.classes[self.predict_proba(X).argmax(axis=1)])
 
     def predict_proba(self, X: Any) -> Floats:
         used = (column for model in self.models for column in model.kept.columns)

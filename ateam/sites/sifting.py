@@ -50,7 +50,7 @@ def sift(sites: Federation, pool: Model) -> Model:
         best_first = np.argsort(-changes, kind="stable")
         spare = ranks_within(labels[kept[best_first]]) >= least
         harmful = kept[best_first[spare & (changes[best_first] < 0)]][::-1]
-        if not len(harmful):
+        if not len(harmful) or sites.seconds_left() == 0:
             break
         counts = sorted({int(np.ceil(share * len(harmful))) for share in STEPS})
         tried = [np.setdiff1d(kept, harmful[:count]) for count in counts]

@@ -10,8 +10,9 @@ RIVALS = {"all-data": "moving all the data", "meta-learning": "meta-learning"}
 
 def summary_text(record: SitesRecord) -> str:
     table, travelled = record.table, record.travelled
+    share = float(f"{100 * travelled.rows / table.rows:.2g}")
     head = [
-        f"{travelled.rows:,} of {count(table.rows, 'row')} ({travelled.rows / table.rows:.1%}) "
+        f"{travelled.rows:,} of {count(table.rows, 'row')} ({share:g}%) "
         f"travelled from {len(record.sites)} sites, in {len(record.columns):,} of "
         f"{count(table.columns, 'column')}. {travelled.bytes:,} bytes left the sites.",
         f"Columns: {listed_names(record.columns)}",

@@ -223,6 +223,11 @@ def test_a_process_holds_one_part_at_a_time(tmp_path, monkeypatch):
     assert 0 < max(held) <= 24
 
 
+def test_a_run_that_is_out_of_time_still_gives_a_result():
+    result = reduced(three_sites(), time=1e-6, max_rows=None, effort="thorough")
+    assert min(result.record.kept_class_counts) >= 1
+
+
 def test_a_file_that_changes_during_the_run_is_refused(tmp_path):
     paths = written(three_sites(), tmp_path)
     with pytest.raises(InputError, match=r"site2\.csv: The file changed"):
