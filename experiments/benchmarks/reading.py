@@ -20,7 +20,7 @@ from ateam.tables.sources import open_source
 from experiments.benchmarks.common import load, show, timed, verdict
 
 MOST_RATIO = 1.5
-REPEATS = 5
+REPEATS = 7
 
 
 def run(quick: bool) -> None:
@@ -47,8 +47,9 @@ def _files(path: Path, n_rows: int) -> Iterator[tuple[Any, ...]]:
     for name, frame in _tables(n_rows):
         cells = pa.Table.from_pandas(frame, preserve_index=False)
         pyarrow.csv.write_csv(cells, path, pyarrow.csv.WriteOptions(quoting_style="none"))
-        theirs, their_cpu = _best(partial(pd.read_csv, path), REPEATS)
-        ours, our_cpu = _best(partial(open_source, path), REPEATS)
+        (theirs, their_cpu), (ours, our_cpu) = _best(
+            partial(pd.read_csv, path), partial(open_source, path)
+        )
         megabytes, ratio = round(path.stat().st_size / 1e6), ours / theirs
         yield (
             name,
@@ -64,12 +65,14 @@ def _files(path: Path, n_rows: int) -> Iterator[tuple[Any, ...]]:
 def _frame(name: str) -> tuple[Any, ...]:
     X, y = load(name)
     known = table_from(X, y)
-    understanding, _ = _best(partial(table_from, X, y), 20)
-    new_rows, _ = _best(partial(values_for, X, known.table.columns, known.names, known.named), 20)
+    (understanding, _), (new_rows, _) = _best(
+        partial(table_from, X, y),
+        partial(values_for, X, known.table.columns, known.names, known.named),
+    )
     return name, *X.shape, 1000 * understanding, 1000 * new_rows
 
 
-def _best(action: Callable[[], Any], repeats: int) -> tuple[float, float]:
-    """The least wall time and CPU time."""
-    times = [timed(action)[1:] for _ in range(repeats)]
-    return min(wall for wall, _ in times), min(cpu for _, cpu in times)
+def _best(*actions: Callable[[], Any]) -> list[list[float]]:
+    """Each one's least wall time and CPU time. They take turns, so that noise hits them alike."""
+    times = [[timed(action)[1:] for action in actions] for _ in range(REPEATS)]
+    return np.min(times, axis=0).tolist()
