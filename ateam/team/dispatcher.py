@@ -15,7 +15,7 @@ from ateam.team.parcels import error_reply
 from ateam.team.processes import ATTEMPTS
 from ateam.team.search import Outcome, Search
 
-BATCH_WORK = 40_000_000
+BATCH_WORK = 100_000_000
 """While jobs are plenty, short ones travel together, up to about so many ticks a message."""
 
 
@@ -150,7 +150,7 @@ class Dispatcher:
         return news
 
     def deal(self) -> None:
-        """Idle agents get jobs first. Busy ones get some ahead only while each could have one."""
+        """Idle agents get jobs first, and then busy ones get their next."""
         idle, busy = self._asking
         while self._orphans and idle:
             # Alone and with nothing behind it, so that a death can be blamed on it.
@@ -158,7 +158,7 @@ class Dispatcher:
                 self._send(agent := next(iter(idle)), [job])
                 busy.pop(agent, None)
         waiting = self._manager.n_waiting
-        while waiting and (idle or (busy and waiting >= len(self.agents) and not self._orphans)):
+        while waiting and (idle or (busy and not self._orphans)):
             jobs, work = list[Job](), 0
             for _ in range(max(1, waiting // len(self.agents))):
                 if work < BATCH_WORK and (next_job := self._manager.next_job()):

@@ -174,7 +174,6 @@ def test_after_kill_9_nothing_runs_on_and_resume_gives_the_unbroken_answer(runs,
 @pytest.mark.parametrize("flags", ["local"], indirect=True)
 def test_local_ray_keeps_to_loopback_gives_the_same_answer_and_leaves_nothing(runs, out, flags):
     process = runs.held(out, *flags)
-    runs.stage.held(2)
     family = [process, *process.children(recursive=True)]
     sockets, folder = [], None
     for member in family:

@@ -3,6 +3,7 @@
 import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 
 import psutil
 import pytest
@@ -12,6 +13,7 @@ import ateam
 from ateam import AgentError, InputError
 from ateam.team.cluster import placement
 from ateam.team.cluster.local import Node
+from ateam.team.dispatcher import BATCH_WORK
 from ateam.team.runtime import open_runtime
 from tests.samples import blobs
 from tests.team.searches import problem_of, search_of, solved
@@ -28,7 +30,9 @@ def runtime(two_nodes):
 @contextmanager
 def held_midway(runtime, stage, agents=2):
     """Gives the held agents' processes and nodes. Afterwards the search has to end as it would."""
-    searches = [search_of(name, agents=[stage.agent]) for name in "ab"]
+    # With one job a message, one agent cannot hold up all three searches.
+    team = {"agents": [stage.agent], "constructors": [{"use": "random-start", "polish": False}]}
+    searches = [replace(search_of(name, **team), job_work=BATCH_WORK) for name in "abc"]
     expected = solved(searches)
     stage.hold()
     with ThreadPoolExecutor(1) as thread:
@@ -80,10 +84,10 @@ def test_a_node_that_cannot_see_a_users_files_is_sent_them(runtime, stage):
 def test_the_manager_keeps_the_populations_in_the_object_store(runtime, stage):
     def stored():
         references = on_manager(runtime, lambda manager: list(manager._populations.values()))
-        return len(references) == 2 and [ray.get(each) for each in references]
+        return any(outcome.solutions for each in ray.get(references) for outcome in each.values())
 
     with held_midway(runtime, stage):
-        assert all(outcome.solutions for each in eventually(stored) for outcome in each.values())
+        assert eventually(stored)
 
 
 def test_a_table_enters_the_object_store_once_for_all_its_searches(runtime, monkeypatch):

@@ -6,7 +6,6 @@ import time
 from pathlib import Path
 
 from ateam import Agent, Walk
-from ateam.agents.steps import descend
 
 
 def node():
@@ -27,4 +26,5 @@ class Witness(Agent):
                 break
             (folder / f"held {who}").touch()
             time.sleep(0.05)
-        descend(walk)
+        while walk.work < 300_000:
+            walk.sweep(walk.propose("rows"))

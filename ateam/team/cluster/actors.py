@@ -1,5 +1,6 @@
 """What runs on the cluster: the manager, the agents, hosted objects and tasks."""
 
+import pickle
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,11 +13,13 @@ from typing import Any, NamedTuple
 import ray
 
 from ateam.team.dispatcher import Batch, Dispatcher, Failure
-from ateam.team.errand import WATCH_SECONDS
 from ateam.team.jobs import Job, JobResult, run_job
 from ateam.team.parcels import Parcel, Unpacker, error_reply, reply_to
 from ateam.team.processes import run_task
 from ateam.team.search import Search
+
+NEWS_SECONDS = 0.5
+"""How often results go to the caller, unless a search ends. Each time costs some milliseconds."""
 
 
 class Opening(NamedTuple):
@@ -62,13 +65,18 @@ class ManagerActor:
                 self._dispatcher.close(name)
                 self._populations.pop(name, None)
 
-    def exchange(self, agent: int, done: int | None, answers: list[JobResult | Failure]) -> Batch:
-        """Write results back, and pull the next jobs."""
-        batch = SimpleQueue[Batch]()
+    def exchange(self, request: bytes) -> list[Any]:
+        """Write results back, and pull the next jobs.
+
+        Ray passes bytes a third faster than objects, but has to see the references in parcels.
+        """
+        agent, done, answers = pickle.loads(request)
+        replies: SimpleQueue[Batch] = SimpleQueue()
         with self._lock:
-            self._dispatcher.request(agent, done, answers, batch.put)
+            self._dispatcher.request(agent, done, answers, replies.put)
             self._tell()
-        return batch.get()
+        batch = replies.get()
+        return [pickle.dumps(batch._replace(searches={})), batch.searches]
 
     def lose(self, agent: int) -> None:
         with self._lock:
@@ -78,7 +86,7 @@ class ManagerActor:
     def news(self) -> tuple[list[JobResult], list[Failure], Any]:
         """New results and failures, and a reference to the outcomes that have changed."""
         with self._lock:
-            self._lock.wait_for(lambda: self._dispatcher.urgent, WATCH_SECONDS)
+            self._lock.wait_for(lambda: self._dispatcher.urgent, NEWS_SECONDS)
             results, failures, outcomes = self._dispatcher.news()
         stored = ray.put(outcomes) if outcomes else None
         self._populations.update(dict.fromkeys(outcomes, stored))
@@ -108,23 +116,26 @@ class AgentActor:
             except Exception as error:
                 return Failure(job.search, error_reply(error))
 
-        requests = [manager.exchange.remote(number, None, []) for _ in range(2)]
+        def request(done: int | None, answers: list[JobResult | Failure]) -> Any:
+            return manager.exchange.remote(pickle.dumps((number, done, answers)))
+
+        requests = [request(None, []) for _ in range(2)]
         early: dict[int, Batch] = {}
         for turn in count():
             while turn not in early:  # Ray keeps no order among the calls to a threaded actor
                 try:
                     (ready,), requests = ray.wait(requests)
-                    batch = ray.get(ready)
+                    pickled, new_parcels = ray.get(ready)
                 except ray.exceptions.RayActorError:
                     return
+                batch = pickle.loads(pickled)._replace(searches=new_parcels)
                 early[batch.turn] = batch
             batch = early.pop(turn)
             parcels |= batch.searches
             for name in batch.closed:
                 parcels.pop(name, None)
                 searches.pop(name, None)
-            answers = [answer(job) for job in batch.jobs]
-            requests.append(manager.exchange.remote(number, turn, answers))
+            requests.append(request(turn, [answer(job) for job in batch.jobs]))
 
 
 class HostActor:

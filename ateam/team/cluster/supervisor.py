@@ -77,7 +77,8 @@ class Supervisor:
     def _start_manager(self) -> None:
         here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=False)
         options = {"scheduling_strategy": here, "max_concurrency": 4 * self._workers + 8}
-        self.manager = ray.remote(ManagerActor).options(num_cpus=0, **options).remote()
+        actor = ray.remote(num_cpus=0, enable_task_events=False)(ManagerActor)
+        self.manager = actor.options(**options).remote()
         self._news = self.manager.news.remote()
 
     def _start_agent(self, cores: dict[str, float]) -> None:
