@@ -30,7 +30,7 @@ def test_the_plots_hold_the_records_figures(sites):
 
 def test_each_kept_row_stands_beside_its_site_and_number(sites):
     grid, names = rows_shown(sites), [site["name"] for site in record_in(sites)["sites"]]
-    assert len(grid.rows) == record_in(sites)["travelled"]["rows"]
+    assert len(grid.rows) == sum(record_in(sites)["kept_class_counts"])
     for site, row, *cells in grid.rows:
         given = nasty_table(names.index(site)).loc[int(row), grid.header[2:]]
         assert [type(cell)(text) for text, cell in zip(cells, given, strict=True)] == list(given)

@@ -81,6 +81,7 @@ def site_table(record: SitesRecord) -> Section:
         counts = {
             "rows": site.table_rows,
             "rows sent": site.travelled.rows,
+            "rows kept": len(site.rows),
             "columns": len(site.columns),
             "bytes sent": site.travelled.bytes,
         }
