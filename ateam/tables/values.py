@@ -100,8 +100,7 @@ class ColumnReader:
                 continue
             if hint is None and highest[index] - lowest[index] < 0.8 * len(values) - 1:
                 continue
-            judged = values[: None if hint else _ENOUGH_ROWS, index]
-            if why := why_identifier(judged, hint, column.name == "x1"):
+            if why := why_identifier(values[:_ENOUGH_ROWS, index], hint, column.name == "x1"):
                 (self.useless if hint else unnamed_suspects)[at] = why
         # In a toy such as [[0], [1], [2], ...] the counting column is all that was meant.
         is_toy = not self.raw.named or len(values) < 30

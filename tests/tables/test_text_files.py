@@ -264,7 +264,8 @@ def test_an_irregular_file_is_refused_if_its_cells_cannot_fit(tmp_path, monkeypa
         open_source(path)
 
 
-def test_a_long_file_is_read_in_pieces_that_lose_no_row(tmp_path):
+def test_a_long_file_is_read_in_pieces_that_lose_no_row(tmp_path, monkeypatch):
+    monkeypatch.setattr("ateam.tables.formats.large.PIECE_BYTES", 2**18)
     (path := tmp_path / "t.csv").write_bytes((HEADER + BODY * 3000).replace("\n", "\r\n").encode())
     assert path.stat().st_size > files.LARGE_FILE
     source = open_source(path)

@@ -18,6 +18,7 @@ from ateam.tables.labels import Labels, labels_from_texts
 from ateam.tables.texts import GAP_WORDS, PLAIN_NUMBER, Texts
 from ateam.tables.threads import for_each
 
+PIECE_BYTES = 2**22
 _TAIL_ROWS = 10
 _LINE_END = re.compile(rb"[\r\n]+")
 _WORDS = pa.dictionary(pa.int32(), pa.string())
@@ -34,7 +35,7 @@ class _Body:
     def parse(self, types: Mapping[int, pa.DataType]) -> pa.Table:
         """These columns, as these types."""
         names = [str(at) for at in range(self.layout.width)]
-        size = max(2**20, 2**13 * len(names))
+        size = max(PIECE_BYTES, 2**13 * len(names))
         parse = partial(
             pyarrow.csv.read_csv,
             read_options=pyarrow.csv.ReadOptions(
