@@ -14,6 +14,8 @@ from ateam.evaluators.objective import Objective, ranks_within
 from ateam.evaluators.walk import Walk
 from ateam.memory.selection import Selection
 
+MANY_COLUMNS = 100
+
 
 class Constructor(Agent):
     """Builds a selection from nothing, and then polishes it."""
@@ -84,15 +86,26 @@ class MedoidStart(RankedStart):
 
 
 class GuidedStart(Constructor):
-    """What the evaluator suggests, or else random rows with all columns."""
+    """What the evaluator suggests, or else random rows with all columns.
+
+    Of many columns it takes the best ranked, as many as suit those rows.
+    """
 
     name = "guided-start"
 
     def build(
         self, objective: Objective, evaluator: Evaluator, rng: np.random.Generator
     ) -> Selection:
-        suggested = evaluator.starts(objective, rng)
-        return suggested or RankedStart(breadth=1).build(objective, evaluator, rng)
+        if suggested := evaluator.starts(objective, rng):
+            return suggested
+        rows, ranked = _spread_rows(objective, rng), objective.ranked_columns
+        widths = [len(ranked)]
+        while len(ranked) > MANY_COLUMNS and widths[-1] >= 16:
+            widths.append(widths[-1] // 4)
+        starts = [objective.repair(rows, ranked[:width], rng) for width in widths]
+        if len(starts) == 1:
+            return starts[0]
+        return min(starts, key=lambda start: evaluator.loss(objective, start))
 
 
 class Inherited(RandomStart):

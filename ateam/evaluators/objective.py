@@ -35,6 +35,8 @@ class Objective:
     row_price: float = 0.0
     column_price: float = 0.0
     """The nth kept column costs this divided by n, so each doubling has to buy as much."""
+    column_fee: float = 0.0
+    """What every kept column costs on top of that."""
     sharpness: float = 8.0
     """How closely the loss follows the error count, which it equals at HARD."""
     metric: str = "accuracy"
@@ -95,7 +97,8 @@ class Objective:
 
     @cached_property
     def _column_prices(self) -> list[float]:
-        each = np.rint(self.column_price * ONE / np.arange(1, self.table.n_columns + 1))
+        places = np.arange(1, self.table.n_columns + 1)
+        each = np.rint((self.column_price / places + self.column_fee) * ONE)
         return [0.0, *(np.cumsum(each) / ONE).tolist()]
 
     def price(self, n_rows: int, n_columns: int) -> float:

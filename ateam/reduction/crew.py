@@ -103,7 +103,7 @@ class Crew:
         return replace(search, team=team, stop=stop)
 
     def affordable(self, jobs: int, objective: Objective) -> int:
-        """So many jobs, or fewer if the classifier is slow."""
+        """So many jobs, or fewer if they are slow."""
         return max(round(jobs * self.evaluator.job_share(objective)), 1)
 
     def _evaluator(self) -> Evaluator:

@@ -21,6 +21,7 @@ from ateam.settings import Scaling
 INNER_FOLDS = 4
 ENOUGH_VALIDATED = 2500
 HIGHEST_RUNG = 2**14
+DEAR_RUNG = 100
 RECALL_SLACK = 0.06
 
 Solve = Callable[[Sequence[tuple[str, Problem, Sequence[Selection]]]], list[Selection]]
@@ -72,6 +73,8 @@ class Ladder:
         tolerance = default_tolerance(max(best, full.score)) if tolerance is None else tolerance
         if best < full.score - tolerance:
             return True
+        if best <= full.score and len(points[-1].selection.rows) > DEAR_RUNG:
+            return False  # good enough, and a dearer rung would only come nearer to the full table
         gain = best - max(sound[:-2], default=-np.inf)
         return gain > max(tolerance / 2, 0.001) and best + tolerance < 1
 

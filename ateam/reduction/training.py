@@ -16,6 +16,7 @@ from ateam.memory.selection import Selection
 from ateam.metrics import check_metric
 from ateam.plugins import resolve
 from ateam.reduction.limits import limits_of
+from ateam.reduction.smoothing import smoothed
 from ateam.reduction.splits import sample, shuffled
 from ateam.settings import Scaling, Settings
 from ateam.tables.encoded import EncodedTable
@@ -29,11 +30,6 @@ MOST_SCORING_ROWS = 200_000
 MOST_FIXED_ROWS = 3000
 """When only columns are searched, every pair of rows is measured."""
 RARE_SHARE = 0.0125
-SHARPNESS = 5.0
-ROWS_PRICE = 0.003
-"""What a selection pays for filling its row limit."""
-COLUMN_PRICE = 0.28
-"""Divided by the root of the number of rows, as the noise in a loss is."""
 
 
 class Problem(NamedTuple):
@@ -88,7 +84,8 @@ class Training:
     def problem(self, rows: Ints, scaling: Scaling, limit: int, size: int) -> Problem:
         """To choose at most `limit` of `rows`, scored on a sample of at least `size` of them."""
         settings = self.settings
-        size = min(max(size, ROWS_FOR_EACH_KEPT * limit), max(MOST_SCORING_ROWS, 2 * limit))
+        size = max(round(size * self._finesse), ROWS_FOR_EACH_KEPT * limit)
+        size = min(size, max(MOST_SCORING_ROWS, 2 * limit))
         if settings.clustering is not None:
             size = len(rows)
         elif settings.search == "columns":
@@ -107,13 +104,7 @@ class Training:
             barred=self._suspects(table) if settings.bar_suspects else None,
         )
         if settings.loss == "smooth":
-            objective = objective.but(
-                sharpness=_sharpness(len(table), objective.max_rows),
-                row_price=min(0.5 / len(table), ROWS_PRICE / objective.max_rows),
-                column_price=COLUMN_PRICE
-                * max(1, table.n_columns.bit_length() / 6)
-                / sqrt(len(table)),
-            )
+            objective = smoothed(objective, self._finesse)
         return Problem(self._with_row_rules(objective), scored.rows, scaling)
 
     @cached_property
@@ -126,10 +117,21 @@ class Training:
             return {}
         known = self.encoded(sample(labels, self.all_rows, 50_000).rows, "min-max")
         asked = np.flatnonzero(np.isin(known.labels, rare))[:5000]
-        answers = known.labels[nearest_rows(known, known.take(asked), skip=asked)[0][:, 0]]
-        right = np.bincount(known.labels[asked], answers == known.labels[asked], len(counts))
+        right = np.bincount(known.labels[asked], ~_missed(known, asked), len(counts))
         recalls = right / np.maximum(np.bincount(known.labels[asked], minlength=len(counts)), 1)
         return {int(label): float(recalls[label]) for label in rare if recalls[label] >= 0.25}
+
+    @cached_property
+    def _finesse(self) -> float:
+        """From 1 for a table on which 1-NN errs on a tenth of the rows or more, up to 2.5.
+
+        Few errors are easily drowned by a smooth loss, by a row's price or by a small sample.
+        """
+        size = min(8000, max(2_000_000 // len(self.table.columns), 200))
+        known = self.encoded(self.all_rows[:size], "min-max")
+        asked = np.arange(min(len(known), 1000))
+        error = (np.count_nonzero(_missed(known, asked)) + 1) / len(asked)
+        return min(max(sqrt(sqrt(0.1 / error)), 1.0), 2.5)
 
     @cached_property
     def _class_weights(self) -> Floats:
@@ -177,7 +179,7 @@ class Training:
             raise InputError("One row from each cluster is fewer than min_per_class asks for.")
 
 
-def _sharpness(n_rows: int, max_rows: int) -> float:
-    """More scoring rows need less smoothing, and few of them for each kept row need more."""
-    crowding = min(1.0, sqrt(n_rows / (16 * max_rows)))
-    return SHARPNESS * sqrt(sqrt(sqrt(n_rows / 300))) * max(crowding, 0.4)
+def _missed(table: EncodedTable, rows: Ints) -> Bools:
+    """Whether each of these rows has its nearest neighbour in another class."""
+    nearest = nearest_rows(table, table.take(rows), skip=rows)[0][:, 0]
+    return np.asarray(table.labels[nearest] != table.labels[rows])

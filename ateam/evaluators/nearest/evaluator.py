@@ -1,6 +1,7 @@
 """Scores a selection as the rows of a 1-nearest-neighbour classifier."""
 
 from collections.abc import Iterable, Iterator
+from math import sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,6 +17,8 @@ from ateam.evaluators.nearest.state import (
     LOSS,
     N_COLUMNS,
     N_KEPT,
+    NEAREST_OTHER,
+    NEAREST_OWN,
     TOTAL_LOSS,
     WORK,
     Rules,
@@ -28,6 +31,8 @@ from ateam.memory.selection import Selection, Solution
 
 BATCH_WORK = 400_000
 """Ticks for one kernel call: long enough that threads seldom wait for the GIL."""
+LONG_JOB = 20_000_000
+"""Ticks. Longer jobs get further each, so a search does with fewer of them."""
 _NONE = np.empty(0, np.int64)
 _measuring_work = measuring_work.py_func  # type: ignore[attr-defined]
 
@@ -48,8 +53,11 @@ class NearestEvaluator(Evaluator):
         n_columns = min(objective.max_columns, 200)
         if objective.fixed_rows is not None:
             return 3 * _flip_work(objective, len(objective.fixed_rows), n_columns, n_columns)
-        passes = 300 + len(table) // 8 + 8 * n_kept
+        passes = 300 + min(len(table) // 8, 2500) + 8 * n_kept
         return 1_000_000 + passes * _pass_work(len(table), n_kept, n_columns)
+
+    def job_share(self, objective: Objective) -> float:
+        return min(max(sqrt(LONG_JOB / self.job_work(objective)), 0.25), 1.0)
 
     def pricer(
         self, objective: Objective, selection: Selection, rng: np.random.Generator
@@ -106,6 +114,16 @@ class NearestPricer(Pricer):
         if kind == "columns":
             return min(table.n_columns, max(64, 2 * position.n_columns))
         return max(16, BATCH_WORK // _pass_work(len(table), position.n_rows, position.n_columns))
+
+    def suggest_rows(self, count: int, pool: Ints) -> Ints:
+        """Where misclassified rows are rare, they get places that chance would not give them."""
+        rows, near = super().suggest_rows(count, pool), self._state.near
+        if self.loss < 0.1:
+            missed = np.flatnonzero(near[NEAREST_OWN] > near[NEAREST_OTHER])
+            self.work += near.shape[1] // 4
+            if 0 < len(missed) < near.shape[1] // 32 and len(pool) == near.shape[1]:
+                rows[::4] = missed[self.rng.integers(len(missed), size=len(rows[::4]))]
+        return rows
 
     def price(self, candidates: Candidates, work_left: int) -> Iterable[tuple[Change, float]]:
         if candidates.kind == "columns":
