@@ -41,7 +41,8 @@ def tables_of(record: StudyRecord) -> Iterator[TextTable]:
     """For each classifier: scores with ranks and tests, sizes, times, and what else all have."""
     names = [each.name for each in record.data]
     for comparison in record.comparisons:
-        yield _scores(comparison, names, record.metric)
+        scores = _scores(comparison, names, record.metric)
+        yield scores._replace(notes=(*_own_classifiers(record), *scores.notes))
         done = [entry for entry in comparison.entries if not entry.failed]
         shown: dict[str, Callable[[list[Entry]], str]] = {"Rows % / columns % kept": _sizes}
         if all(entry.bytes is not None for entry in done):
@@ -53,6 +54,12 @@ def tables_of(record: StudyRecord) -> Iterator[TextTable]:
         for title, show in shown.items():
             header = ["method", *names, "mean"]
             yield TextTable(f"{title}, {comparison.classifier}", header, _rows(comparison, show))
+
+
+def _own_classifiers(record: StudyRecord) -> Iterator[str]:
+    for classifier in dict.fromkeys(each.classifier for each in record.methods if each.classifier):
+        names = [each.name for each in record.methods if each.classifier == classifier]
+        yield f"Classified by {classifier}: {'; '.join(names)}."
 
 
 def _share_an_objective(record: StudyRecord) -> bool:

@@ -46,6 +46,7 @@ def test_there_is_a_line_for_every_combination_and_an_own_classifier_runs_once(r
     assert (drawn.rows == drawn["sweep.rows.size"]).all()
     assert (drawn.row_share == drawn.rows / 100).all()
     assert [len(each.mean_ranks) for each in study.record.comparisons] == [3, 3]
+    assert "Classified by DecisionTreeClassifier: full." in str(study)
 
 
 def test_methods_see_the_same_training_rows_scaled_by_those_alone(run, tmp_path):
