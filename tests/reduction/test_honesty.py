@@ -102,3 +102,10 @@ def test_a_sample_holds_rare_classes_whole_and_weighs_as_much_as_the_table():
     rows, weights = sample(labels, np.arange(10_000), 500)
     assert len(rows) < 600 and np.count_nonzero(labels[rows] == 2) == 5
     assert np.bincount(labels[rows], weights) == pytest.approx([9000, 995, 5])
+
+
+def test_folds_may_differ_in_how_many_random_draws_they_afford():
+    """Of 1,249 rows, four folds keep 999 and the fifth 1,000, which gets a single draw."""
+    found = estimated(table_of(*blobs(1249, noise_columns=0)), search="columns")
+    assert 999 < found.kept_rows < 1000
+    assert found.random == pytest.approx(found.full, abs=0.01)

@@ -1,40 +1,19 @@
 """Scores a selection as the rows of a 1-nearest-neighbour classifier."""
 
-from collections.abc import Iterable, Iterator
 from math import sqrt
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from ateam.arrays import Floats, Ints
 from ateam.evaluators.base import Evaluator
-from ateam.evaluators.moves import Candidates, Change, Kind
-from ateam.evaluators.nearest import neighbours, row_moves
-from ateam.evaluators.nearest.column_moves import price_flips
-from ateam.evaluators.nearest.row_moves import NO_ROW
-from ateam.evaluators.nearest.state import (
-    BLOCK,
-    LOSS,
-    N_COLUMNS,
-    N_KEPT,
-    NEAREST_OTHER,
-    NEAREST_OWN,
-    TOTAL_LOSS,
-    WORK,
-    Rules,
-    State,
-    measuring_work,
-)
-from ateam.evaluators.objective import ONE, Objective
+from ateam.evaluators.nearest.pricer import NearestPricer
+from ateam.evaluators.nearest.scoring import NO_FLIPS, flip_losses
+from ateam.evaluators.nearest.work import flip_work, pass_work
+from ateam.evaluators.objective import Objective
 from ateam.evaluators.pricer import Pricer
-from ateam.memory.selection import Selection, Solution
+from ateam.memory.selection import Selection
 
-BATCH_WORK = 400_000
-"""Ticks for one kernel call: long enough that threads seldom wait for the GIL."""
 LONG_JOB = 20_000_000
 """Ticks. Longer jobs get further each, so a search does with fewer of them."""
-_NONE = np.empty(0, np.int64)
-_measuring_work = measuring_work.py_func  # type: ignore[attr-defined]
 
 
 class NearestEvaluator(Evaluator):
@@ -43,18 +22,18 @@ class NearestEvaluator(Evaluator):
     name = "nearest"
 
     def loss(self, objective: Objective, selection: Selection) -> float:
-        return float(_flip_losses(objective, selection.rows, selection.columns, _NONE)[-1])
+        return float(flip_losses(objective, selection.rows, selection.columns, NO_FLIPS)[-1])
 
     def loss_work(self, objective: Objective, selection: Selection) -> int:
-        return _flip_work(objective, len(selection.rows), len(selection.columns), 0)
+        return flip_work(objective, len(selection.rows), len(selection.columns), 0)
 
     def job_work(self, objective: Objective) -> int:
         table, n_kept = objective.table, objective.max_rows
         n_columns = min(objective.max_columns, 200)
         if objective.fixed_rows is not None:
-            return 3 * _flip_work(objective, len(objective.fixed_rows), n_columns, n_columns)
+            return 3 * flip_work(objective, len(objective.fixed_rows), n_columns, n_columns)
         passes = 300 + min(len(table) // 8, 2500) + 8 * n_kept
-        return 1_000_000 + passes * _pass_work(len(table), n_kept, n_columns)
+        return 1_000_000 + passes * pass_work(len(table), n_kept, n_columns)
 
     def job_share(self, objective: Objective) -> float:
         return min(max(sqrt(LONG_JOB / self.job_work(objective)), 0.25), 1.0)
@@ -63,241 +42,3 @@ class NearestEvaluator(Evaluator):
         self, objective: Objective, selection: Selection, rng: np.random.Generator
     ) -> Pricer:
         return NearestPricer(self, objective, selection, rng)
-
-
-class NearestPricer(Pricer):
-    """Keeps each row's nearest kept rows, so that a move costs only what it touches."""
-
-    _state: State
-
-    def move_to(self, selection: Selection) -> None:
-        if not self.position.n_rows:
-            self._state = self._new_state()
-        self.position.move_to(selection)
-        rows, columns = selection.rows, selection.columns
-        state = self._state = self._state._replace(tilt=float(_tilt(self.objective, len(columns))))
-        state.kept[: len(rows)] = rows
-        state.columns[: len(columns)] = _numbers_first(columns, state.mismatch)
-        state.totals[N_KEPT], state.totals[N_COLUMNS] = len(rows), len(columns)
-        neighbours.rebuild(state)
-        self.work += 40_000
-        self._settle()
-
-    def loss_after(self, change: Change) -> float:
-        joiners, leavers, state = change.add_rows, change.drop_rows, self._state
-        if change.add_columns or change.drop_columns or len(joiners) > 1 or len(leavers) > 1:
-            return super().loss_after(change)
-        added, further = 0, state.drop_cost
-        if joiners:
-            added, further = row_moves.price_entry(state, joiners[0])[0], state.swap_cost
-            self._settle()
-        return self.loss + (added + (int(further[leavers[0]]) if leavers else 0)) / ONE
-
-    def apply(self, change: Change, loss: float) -> None:
-        n_changed = len(change.add_rows) + len(change.drop_rows)
-        if change.add_columns or change.drop_columns or n_changed > 2 + self.position.n_rows // 4:
-            self.move_to(self.position.after(change))
-            return
-        for row in change.add_rows:
-            neighbours.add_row(self._state, row, neighbours.find_touched(self._state, row))
-        for row in change.drop_rows:
-            neighbours.drop_row(self._state, row)
-        self.position.rows_changed(int(self._state.totals[N_KEPT]))
-        self.work += 15_000
-        self._settle()
-
-    def row_losses(self) -> Floats:
-        return np.asarray(self._state.losses[LOSS] / np.maximum(self._state.weights, 1))
-
-    def batch_size(self, kind: Kind) -> int:
-        table, position = self.objective.table, self.position
-        if kind == "columns":
-            return min(table.n_columns, max(64, 2 * position.n_columns))
-        return max(16, BATCH_WORK // _pass_work(len(table), position.n_rows, position.n_columns))
-
-    def suggest_rows(self, count: int, pool: Ints) -> Ints:
-        """Where misclassified rows are rare, they get places that chance would not give them."""
-        rows, near = super().suggest_rows(count, pool), self._state.near
-        if self.loss < 0.1:
-            missed = np.flatnonzero(near[NEAREST_OWN] > near[NEAREST_OTHER])
-            self.work += near.shape[1] // 4
-            if 0 < len(missed) < near.shape[1] // 32 and len(pool) == near.shape[1]:
-                rows[::4] = missed[self.rng.integers(len(missed), size=len(rows[::4]))]
-        return rows
-
-    def price(self, candidates: Candidates, work_left: int) -> Iterable[tuple[Change, float]]:
-        if candidates.kind == "columns":
-            return self._price_columns(candidates)
-        moves = np.empty((len(candidates.items), 3), np.int64)
-        rules, items = self._rules(candidates), np.array(candidates.items, np.int64)
-        moves = moves[: row_moves.price_rows(self._state, rules, items, work_left, moves)]
-        self.work += 20_000
-        self._settle()
-        return _row_changes(moves[np.argsort(moves[:, 2], kind="stable")], self.loss, rules)
-
-    def sweep(self, candidates: Candidates, slack: Floats, work_left: int) -> Solution:
-        if candidates.kind == "columns":
-            return self._sweep_columns(candidates, slack)
-        state, items = self._state, np.array(candidates.items, np.int64)
-        columns, best_rows = self.position.column_kept.nonzero()[0], np.empty_like(state.kept)
-        rules = self._rules(candidates)
-        size, loss = row_moves.sweep_rows(state, rules, items, slack, work_left, best_rows)
-        self.position.rows_changed(int(state.totals[N_KEPT]))
-        self.work += 20_000
-        self._settle()
-        if not size:
-            return Solution(self.position.selection, self.cost)
-        cost = loss / ONE + self.objective.price(size, len(columns))
-        return Solution(Selection(best_rows[:size], columns), cost)
-
-    def _sweep_columns(self, candidates: Candidates, slack: Floats) -> Solution:
-        """Columns are priced together, and any one taken outdates the rest: take the best."""
-        for change, loss in self._price_columns(candidates)[:1]:
-            if self.delta(change, loss) < slack[0]:
-                self.apply(change, loss)
-        return Solution(self.position.selection, self.cost)
-
-    def _price_columns(self, candidates: Candidates) -> list[tuple[Change, float]]:
-        """Every flip; swaps for the cheapest drop; and the paying flips in bundles."""
-        position, objective = self.position, self.objective
-        columns, items = position.selection.columns, np.unique(candidates.items).astype(np.int64)
-        if not len(items):
-            return []
-        leaving = position.replaceable(0, candidates)
-        joining = items[~position.column_kept[items]]
-        drops = np.intersect1d(items, leaving, True) if len(columns) > 1 else _NONE
-        adds = joining if len(columns) < objective.max_columns else _NONE
-        losses = self._flip(columns, np.concatenate([drops, adds]))
-        changes = [Change(drop_columns=(column,)) for column in drops.tolist()]
-        changes += [Change(add_columns=(column,)) for column in adds.tolist()]
-        priced = self.cheapest_first(zip(changes, losses, strict=True))
-        priced += self._bundles([pair[0] for pair in priced if self.delta(*pair) < 0])
-        if len(leaving) and len(joining):
-            cheapest = drops[np.argmin(losses[: len(drops)])] if len(drops) else leaving[0]
-            leaver = int(self.rng.choice(leaving) if self.rng.random() < 0.5 else cheapest)
-            swaps = [Change((), (), (column,), (leaver,)) for column in joining.tolist()]
-            priced += zip(swaps, self._flip(columns[columns != leaver], joining), strict=True)
-        self.work += 100_000 + 4_000 * len(priced)
-        return self.cheapest_first(priced)
-
-    def _bundles(self, paying: list[Change]) -> list[tuple[Change, float]]:
-        """On a wide table, one flip at a time is too slow."""
-        priced = []
-        for size in {len(paying) // 8, len(paying) // 2} - {0, 1}:
-            adds = tuple(column for flip in paying[:size] for column in flip.add_columns)
-            drops = tuple(column for flip in paying[:size] for column in flip.drop_columns)
-            if self.position.allows(bundle := Change((), (), adds, drops)):
-                priced.append((bundle, self.loss_after(bundle)))
-        return priced
-
-    def _flip(self, columns: Ints, flips: Ints) -> list[float]:
-        rows = self.position.selection.rows
-        self.work += _flip_work(self.objective, len(rows), len(columns), len(flips))
-        losses: list[float] = _flip_losses(self.objective, rows, columns, flips)[:-1].tolist()
-        return losses
-
-    def _settle(self) -> None:
-        """Read back what a kernel changed."""
-        totals = self._state.totals
-        self.loss = int(totals[TOTAL_LOSS]) / ONE
-        self.work += int(totals[WORK])
-        totals[WORK] = 0
-
-    def _rules(self, candidates: Candidates) -> Rules:
-        objective = self.objective
-        frozen = np.full(len(objective.table), objective.fixed_rows is not None)
-        if objective.barred is not None:
-            frozen |= objective.barred
-        if candidates.tabu:
-            frozen[list(candidates.tabu)] = True
-        return Rules(
-            max_rows=int(objective.max_rows),
-            row_price=round(objective.row_price * ONE),
-            class_minimums=objective.class_minimums,
-            clusters=objective.clusters,
-            frozen=frozen,
-            within_clusters=candidates.within_clusters or objective.one_per_cluster,
-            swaps_only=objective.one_per_cluster,
-        )
-
-    def _new_state(self) -> State:
-        n_rows, n_columns = len(self.objective.table), self.objective.table.n_columns
-        flags = np.zeros(-(-n_rows // 8) * 8, np.uint8)
-        # Unsigned indices spare the kernels a test for negative ones.
-        return State(
-            *_scoring_arrays(self.objective),
-            tilt=0.0,
-            columns=np.empty(n_columns, np.int64),
-            kept=np.empty(n_rows, np.uint32),
-            row_kept=self.position.row_kept,
-            class_counts=self.position.class_counts,
-            totals=np.zeros(4, np.int64),
-            near=np.empty((4, n_rows), np.int32),
-            holder=np.empty((4, n_rows), np.uint32),
-            losses=np.empty((3, n_rows), np.int64),
-            drop_cost=np.empty(n_rows, np.int64),
-            measured=np.empty(n_rows, np.int32),
-            flags=flags,
-            flag_words=flags.view(np.uint64),
-            touched=np.empty(len(flags) + 1, np.uint32),
-            swap_cost=np.zeros(n_rows, np.int64),
-            block=np.empty((n_columns, BLOCK), np.int16),
-            block_near=np.empty((10, BLOCK), np.int32),
-            measured_block=np.empty(BLOCK, np.int32),
-        )
-
-
-def _scoring_arrays(objective: Objective) -> tuple[Ints, Ints, Ints, Ints, Floats]:
-    table = objective.table
-    # A copy, since labels that came through Ray are read-only and would compile apart.
-    labels = objective.prepared("writable labels", lambda: np.array(table.labels, np.int32))
-    weights = objective.fixed_point_weights
-    return table.grid.cells, table.points, table.grid.mismatch, labels, weights
-
-
-def _tilt(objective: Objective, n_columns: ArrayLike) -> Floats:
-    """Distances grow alike as columns are added, so margins shrink though no answer changes.
-
-    A sharpness that did not make up for this would favour too few columns.
-    """
-    return np.asarray(objective.sharpness / 16 * np.sqrt(n_columns))
-
-
-def _numbers_first(columns: Ints, mismatch: Ints) -> Ints:
-    """The order in which `measure` is fastest."""
-    return columns[np.argsort(mismatch[columns], kind="stable")].astype(np.int64)
-
-
-def _flip_losses(objective: Objective, rows: Ints, columns: Ints, flips: Ints) -> Floats:
-    table = objective.table
-    by_class = rows[np.argsort(table.labels[rows], kind="stable")].astype(np.int64)
-    signs = np.ones(table.n_columns, np.int64)
-    signs[columns] = -1
-    losses = np.zeros(len(flips) + 1, np.int64)
-    columns = _numbers_first(columns, table.grid.mismatch)
-    signs = signs[flips]
-    tilts = _tilt(objective, len(columns) + np.append(signs, 0))
-    price_flips(*_scoring_arrays(objective), tilts, by_class, columns, flips, signs, losses)
-    return losses / ONE
-
-
-def _row_changes(moves: Ints, loss: float, rules: Rules) -> Iterator[tuple[Change, float]]:
-    for move in moves:
-        joiner, leaver, delta = move.tolist()
-        change = Change(
-            add_rows=() if joiner == NO_ROW else (joiner,),
-            drop_rows=() if leaver == NO_ROW else (leaver,),
-        )
-        grown = len(change.add_rows) - len(change.drop_rows)
-        yield change, loss + (delta - grown * rules.row_price) / ONE
-
-
-def _pass_work(n_rows: int, n_kept: int, n_columns: int) -> int:
-    """Ticks to price one row, which touches about 4 / n_kept of the table."""
-    return int(_measuring_work(n_rows, n_columns)) + 28 * n_rows // (n_kept + 4) + 2 * n_kept
-
-
-def _flip_work(objective: Objective, n_kept: int, n_columns: int, n_flips: int) -> int:
-    table = objective.table
-    each_line = len(table) * (n_kept + 2 * table.n_classes + 12) // 12
-    return 30_000 + n_kept * int(_measuring_work(len(table), n_columns)) + (n_flips + 1) * each_line
