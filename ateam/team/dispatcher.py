@@ -15,7 +15,7 @@ from ateam.team.parcels import error_reply
 from ateam.team.processes import ATTEMPTS
 from ateam.team.search import Outcome, Search
 
-BATCH_WORK = 100_000_000
+BATCH_WORK = 200_000_000
 """While jobs are plenty, short ones travel together, up to about so many ticks a message."""
 
 
