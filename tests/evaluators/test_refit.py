@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.tree import ExtraTreeClassifier
 
 from ateam import ReducedClassifier, reduce
 from ateam.agents.steps import descend
@@ -169,6 +170,14 @@ def test_a_slow_classifier_gets_fewer_fits_and_jobs_so_that_its_search_is_no_lon
         for evaluator in [RefitEvaluator(classifier=classifier_from(spec))]
     )
     assert max(slow) < 10 * tree
+
+
+def test_a_users_random_classifier_repeats_on_any_number_of_workers():
+    one, two = (
+        ReducedClassifier(ExtraTreeClassifier(), effort="fast", n_jobs=n).fit(*blobs(60, spread=1))
+        for n in (1, 2)
+    )
+    assert one.frontier_ == two.frontier_ and np.array_equal(one.rows_, two.rows_)
 
 
 def test_a_searched_tree_beats_the_full_table_under_label_noise_on_any_number_of_workers():
