@@ -49,6 +49,10 @@ class Estimate:
     """For the reduced model: true class x answer."""
     full_confusion: list[list[float]]
 
+    def is_for_another_size(self, n_rows: int) -> bool:
+        """Whether the folds kept so many more or fewer rows that a reader has to be told."""
+        return not 2 / 3 <= self.kept_rows / n_rows <= 3 / 2
+
 
 @dataclass(frozen=True)
 class _Fold:

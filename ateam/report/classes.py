@@ -7,8 +7,7 @@ import numpy as np
 from ateam.arrays import Floats
 from ateam.report.drawing import BLUE, GREY, INK, LONGEST_TICK, bars, matrix
 from ateam.report.page import Grid, Section
-from ateam.results.portrait import shortened
-from ateam.results.summary import count
+from ateam.wording import count, shortened
 
 MOST_CLASSES, CHOSEN_CLASSES = 26, 15
 """Of more classes, each plot shows those that matter most to it."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from math import ceil, floor, log10
 from typing import Any
 
-from ateam.results.portrait import shortened
+from ateam.wording import shortened
 
 Drawing = dict[str, Any]
 

@@ -15,6 +15,7 @@ from ateam.results.record import Stored
 from ateam.results.recording import Origin
 from ateam.tables.encoded import EncodedTable
 from ateam.tables.sources import Source
+from ateam.wording import shortened
 
 PORTRAIT = "ateam-report.json"
 MOST_ROWS, FEWEST_ROWS, MOST_CELLS = 2000, 200, 10**6
@@ -84,12 +85,6 @@ def read_portrait(folder: Path) -> Portrait | None:
         return None
     with reading(folder, PORTRAIT) as path:
         return Portrait.model_validate(json.loads(path.read_bytes()))
-
-
-def shortened(text: str, most: int) -> str:
-    """On one line, and without its middle, since long names often differ only at the end."""
-    text = " ".join(text.split())
-    return text if len(text) <= most else f"{text[: most - most // 3 - 1]}…{text[-(most // 3) :]}"
 
 
 def _principal_plane(features: Floats) -> tuple[Floats, Floats]:

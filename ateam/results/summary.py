@@ -3,17 +3,14 @@
 from html import escape
 
 from ateam.results.record import Record
+from ateam.wording import aligned, count, first_few, paragraphs, share, shown
 
 MOST_NAMES = 12
-_PERCENTAGES = ("accuracy", "balanced_accuracy")
 
 
 def summary_text(record: Record) -> str:
-    scores = _scores(record)
-    width = max((len(name) for name, _ in scores), default=0)
-    lines = [f"  {name:<{width}}  {score}" for name, score in scores]
-    parts = [_kept(record), [_scores_title(record), *lines], _remarks(record)]
-    return "\n\n".join("\n".join(part) for part in parts if part)
+    scores = [_scores_title(record), *aligned(_scores(record))]
+    return paragraphs(_kept(record), scores, _remarks(record))
 
 
 def summary_html(record: Record) -> str:
@@ -43,28 +40,14 @@ def summary_html(record: Record) -> str:
     return "".join([*parts, paragraph(_remarks(record))])
 
 
-def shown(score: float, metric: str) -> str:
-    return f"{score:.1%}" if metric in _PERCENTAGES else f"{score:.3f}"
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def listed_names(names: list[str]) -> str:
-    more = f" and {len(names) - MOST_NAMES:,} more" if len(names) > MOST_NAMES else ""
-    return ", ".join(names[:MOST_NAMES]) + more
-
-
 def _kept(record: Record) -> list[str]:
     table, rows, columns = record.table, len(record.rows), record.columns
-    share = 100 * rows * len(columns) / (table.rows * table.columns)
     basis = record.target_basis and f"{record.target_basis}; "
     return [
         f"{'Kept' if record.finished else 'Unfinished: the best so far keeps'} {rows:,} of "
         f"{count(table.rows, 'row')} and {len(columns):,} of {count(table.columns, 'column')} "
-        f"({float(f'{share:.2g}'):g}% of the cells).",
-        f"Columns: {listed_names(columns)}",
+        f"({share(rows * len(columns), table.rows * table.columns)} of the cells).",
+        f"Columns: {first_few(columns, MOST_NAMES)}",
         f"Target: {table.target} ({basis}{table.classes:,} classes)",
     ]
 
@@ -87,7 +70,7 @@ def _scores(record: Record) -> list[tuple[str, str]]:
         caveat = f"({metric} on rows that the search saw: optimistic)"
         return [("search score", f"{shown(record.search_score, metric)} {caveat}")]
     margin = "" if estimate.margin is None else f" +/- {shown(estimate.margin, metric)}"
-    if not 2 / 3 <= estimate.kept_rows / len(record.rows) <= 3 / 2:
+    if estimate.is_for_another_size(len(record.rows)):
         margin += f" (the estimate's own runs kept about {estimate.kept_rows:,.0f} rows)"
     return [
         ("reduced table", shown(estimate.reduced, metric) + margin),

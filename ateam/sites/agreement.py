@@ -19,6 +19,7 @@ from ateam.tables.labels import labels_from_vector
 from ateam.tables.numerals import looks_like_number
 from ateam.tables.table import Column
 from ateam.tables.understanding import listed_reasons
+from ateam.wording import first_few
 
 _UNVARIED = ("constant", "empty")
 """Reasons to set a column aside that may hold at each site, and not for them all together."""
@@ -139,8 +140,7 @@ class _Merger:
         codes = [np.array([code_of[word] for word in labels], np.int32) for labels in own]
         for site, held in zip(self.sites, codes, strict=True):
             if lacking := np.delete(agreed.classes, held).tolist():
-                more = f" and {len(lacking) - 3} more" if len(lacking) > 3 else ""
-                self.notices.append(f"{site} has no rows of {str(lacking[:3])[1:-1]}{more}.")
+                self.notices.append(f"{site} has no rows of {first_few([*map(repr, lacking)], 3)}.")
         return agreed.classes, codes
 
     def _reasons_to_set_aside(self) -> dict[str, str]:
@@ -200,8 +200,7 @@ class _Merger:
 
     def _tell_of(self, spellings: dict[str, str], where: str) -> None:
         if pairs := [f"{word!r} is read as {to!r}" for word, to in spellings.items()]:
-            more = f", and {len(pairs) - 3} more alike" if len(pairs) > 3 else ""
-            self.notices.append(f"{where}, {', '.join(pairs[:3])}{more}.")
+            self.notices.append(f"{where}, {first_few(pairs, 3)}.")
 
 
 def _holds(seen: Sighting, kind: str) -> bool:

@@ -1,21 +1,19 @@
 """A result of sites in a few plain lines."""
 
-from collections.abc import Sequence
-
-from ateam.results.summary import count, listed_names, shown
+from ateam.results.summary import MOST_NAMES
 from ateam.sites.record import SiteRecord, SitesRecord, Travelled
+from ateam.wording import aligned, count, first_few, paragraphs, share, shown
 
 RIVALS = {"all-data": "moving all the data", "meta-learning": "meta-learning"}
 
 
 def summary_text(record: SitesRecord) -> str:
     table, travelled = record.table, record.travelled
-    share = float(f"{100 * travelled.rows / table.rows:.2g}")
     head = [
-        f"{travelled.rows:,} of {count(table.rows, 'row')} ({share:g}%) "
+        f"{travelled.rows:,} of {count(table.rows, 'row')} ({share(travelled.rows, table.rows)}) "
         f"travelled from {len(record.sites)} sites, in {len(record.columns):,} of "
         f"{count(table.columns, 'column')}. {travelled.bytes:,} bytes left the sites.",
-        f"Columns: {listed_names(record.columns)}",
+        f"Columns: {first_few(record.columns, MOST_NAMES)}",
         f"Target: {table.target} ({table.classes:,} classes)",
     ]
     sites = [
@@ -29,8 +27,8 @@ def summary_text(record: SitesRecord) -> str:
         for site in record.sites
     ]
     notes = [f"Note: {notice}" for notice in record.notices]
-    parts = [head, _aligned([row if record.estimate else row[:-2] for row in sites])]
-    return "\n\n".join("\n".join(part) for part in (*parts, _scores(record), notes) if part)
+    lines = aligned([row if record.estimate else row[:-2] for row in sites])
+    return paragraphs(head, lines, _scores(record), notes)
 
 
 def _counts(site: SiteRecord) -> tuple[int, ...]:
@@ -51,7 +49,7 @@ def _scores(record: SitesRecord) -> list[str]:
         ),
     ]
     title = f"{record.metric} of {record.classifier} on {estimate.tested_rows:,} held-out rows:"
-    return [f"Estimated {title}", *_aligned(rows)]
+    return [f"Estimated {title}", *aligned(rows)]
 
 
 def _cost(travelled: Travelled) -> str:
@@ -60,8 +58,3 @@ def _cost(travelled: Travelled) -> str:
 
 def _score(score: float | None, record: SitesRecord) -> str:
     return "-" if score is None else shown(score, record.metric)
-
-
-def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]

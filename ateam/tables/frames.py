@@ -17,6 +17,7 @@ from ateam.tables.table import Column
 from ateam.tables.texts import Texts
 from ateam.tables.understanding import Understood, understand, understand_with_target
 from ateam.tables.values import clip
+from ateam.wording import first_few
 
 __all__ = ["Understood", "table_from", "values_for"]
 
@@ -96,9 +97,8 @@ def _locate(
         if not missing:
             return found
         if named:
-            more = f" and {len(missing) - 8} more" if len(missing) > 8 else ""
             what = "columns" if len(missing) > 1 else "column"
-            raise InputError(f"The new rows lack the {what} {', '.join(missing[:8])}{more}.")
+            raise InputError(f"The new rows lack the {what} {first_few(missing, 8)}.")
     if len(raw.names) == len(names):
         return [column.position for column in columns]
     raise InputError(

@@ -16,6 +16,7 @@ from ateam.tables.raw import RawTable
 from ateam.tables.table import Column, Table
 from ateam.tables.texts import Texts
 from ateam.tables.values import ColumnReader
+from ateam.wording import first_few
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,9 +166,8 @@ def _check_size(raw: RawTable, n_columns: int) -> None:
     check_shape(raw.n_rows, n_columns)
 
 
-def listed_reasons(reasons: dict[str, str], most: int = 8) -> str:
-    shown = ", ".join(f"{name} ({why})" for name, why in list(reasons.items())[:most])
-    return shown + (f" and {len(reasons) - most:,} more" if len(reasons) > most else "")
+def listed_reasons(reasons: dict[str, str]) -> str:
+    return first_few([f"{name} ({why})" for name, why in reasons.items()], 8)
 
 
 def _group_numbers(groups: Texts) -> Ints:

@@ -3,7 +3,7 @@ import pytest
 from sklearn.decomposition import PCA
 
 import ateam
-from ateam.results.portrait import RANKED_COLUMNS, read_portrait, shortened
+from ateam.results.portrait import RANKED_COLUMNS, read_portrait
 
 QUICK = {"effort": "fast", "estimate": False, "max_rows": 4}
 
@@ -38,7 +38,3 @@ def test_of_many_columns_the_strongest_and_the_kept_are_ranked(tmp_path):
     assert len(ranked) == RANKED_COLUMNS
     assert ranked[0][:2] == ("x8", pytest.approx(1, abs=0.1))
     assert {each.column for each in ranked if each.kept} == set(result.columns)
-
-
-def test_a_long_name_keeps_both_its_ends():
-    assert shortened("measurement\nof the week number 12", 15) == "measureme…er 12"

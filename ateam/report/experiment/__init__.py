@@ -10,13 +10,12 @@ from ateam.report.experiment.means import Mean, means_of
 from ateam.report.experiment.plots import size, sweeps, time
 from ateam.report.experiment.ranks import ranks
 from ateam.report.page import Grid, Page, Section, Tile
-from ateam.report.wording import LONGEST_NAME, made_by, metric_name, share
-from ateam.results.portrait import shortened
-from ateam.results.summary import count, shown
+from ateam.report.phrases import LONGEST_NAME, made_by, metric_name
 from ateam.studies.record import MARKDOWN, Comparison, StudyRecord
 from ateam.studies.statistics import LEVEL
 from ateam.studies.study import read_study
 from ateam.studies.tables import TextTable, design_of, tables_of
+from ateam.wording import count, share, shortened, shown
 
 MOST_CELLS = 8000
 """Of the tables of scores together, and so of each other kind."""

@@ -18,9 +18,8 @@ from ateam.report.drawing import (
 )
 from ateam.report.experiment.means import Mean
 from ateam.report.page import Section
-from ateam.report.wording import LONGEST_NAME, metric_name, score_axis, share
-from ateam.results.portrait import shortened
-from ateam.results.summary import shown
+from ateam.report.phrases import LONGEST_NAME, metric_name, score_axis
+from ateam.wording import share, shortened, shown
 
 MOST_METHODS, MOST_LINES = 40, 20
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x", "star")

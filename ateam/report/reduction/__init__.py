@@ -6,12 +6,12 @@ from pathlib import Path, PurePath
 from ateam.report.classes import class_shares, confusion, recall
 from ateam.report.command import changed_settings, python_call, repeat_section, shell_command
 from ateam.report.page import Page, Section
+from ateam.report.phrases import made_by
 from ateam.report.reduction.answer import answer, detail, tiles
 from ateam.report.reduction.frontier import frontier
 from ateam.report.reduction.kept import columns, kept_rows
 from ateam.report.reduction.projection import projection
 from ateam.report.reduction.search import agents, search
-from ateam.report.wording import made_by
 from ateam.results.portrait import Portrait, read_portrait
 from ateam.results.record import Record, read_record
 from ateam.settings import Settings

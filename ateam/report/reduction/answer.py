@@ -2,15 +2,9 @@
 
 from ateam.reduction.estimate import Estimate
 from ateam.report.page import Tile
-from ateam.report.wording import (
-    gap,
-    metric_name,
-    share,
-    task,
-    with_margin,
-)
+from ateam.report.phrases import gap, metric_name, task, with_margin
 from ateam.results.record import Record
-from ateam.results.summary import count, shown
+from ateam.wording import count, share, shown
 
 
 def answer(record: Record) -> str:
@@ -34,7 +28,7 @@ def detail(record: Record) -> str:
     how = f"in {estimate.folds} folds" if estimate.folds > 1 else "held out"
     margins = "This metric has no margin." if estimate.margin is None else "± marks a 95% interval."
     sizes = ""
-    if not 2 / 3 <= estimate.kept_rows / len(record.rows) <= 3 / 2:
+    if estimate.is_for_another_size(len(record.rows)):
         sizes = f" The runs that were scored kept about {count(round(estimate.kept_rows), 'row')}."
     return (
         f"{learner} Scores are from {count(estimate.tested_rows, 'row')} {how}, unseen by the "

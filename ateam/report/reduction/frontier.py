@@ -3,9 +3,9 @@
 from ateam.reduction.estimate import Estimate
 from ateam.report.drawing import BLUE, GREY, INK, ORANGE, Drawing, drawing, log_axis, scatter
 from ateam.report.page import Section
-from ateam.report.wording import score_axis
+from ateam.report.phrases import score_axis
 from ateam.results.record import Record
-from ateam.results.summary import count, shown
+from ateam.wording import count, shown
 
 _VALIDATED = (
     "Hollow marks are the validation scores that chose the size, so the chosen one is optimistic."

@@ -2,10 +2,10 @@
 
 from ateam.report.drawing import BLUE, GREY, bars, scatter
 from ateam.report.page import Grid, Section
-from ateam.report.wording import column_lists
+from ateam.report.phrases import column_lists
 from ateam.results.portrait import LISTED_COLUMNS, Portrait
 from ateam.results.record import Record
-from ateam.results.summary import count
+from ateam.wording import count
 
 
 def columns(record: Record, portrait: Portrait | None) -> Section:

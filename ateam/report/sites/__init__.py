@@ -8,14 +8,15 @@ from pathlib import Path
 from ateam.report.classes import class_shares, confusion, recall
 from ateam.report.command import changed_settings, python_call, repeat_section, shell_command
 from ateam.report.page import Grid, Page, Section
+from ateam.report.phrases import made_by
 from ateam.report.sites.answer import answer, detail, tiles
 from ateam.report.sites.plots import class_mixes, columns, rivals, scores, site_table, traffic
-from ateam.report.wording import made_by
 from ateam.results.files import checksum, located, reading
-from ateam.results.portrait import LISTED_COLUMNS, LISTED_ROWS, LONGEST_CELL, shortened
+from ateam.results.portrait import LISTED_COLUMNS, LISTED_ROWS, LONGEST_CELL
 from ateam.sites.record import SitesRecord, read_sites_record
 from ateam.sites.result import REDUCED
 from ateam.sites.settings import SiteSettings
+from ateam.wording import shortened
 
 
 def read_page(folder: Path) -> Page:

@@ -1,10 +1,10 @@
 """The top of a report of sites: what travelled, and what it achieves."""
 
 from ateam.report.page import Tile
-from ateam.report.wording import metric_name, share, task, with_margin
-from ateam.results.summary import count, shown
+from ateam.report.phrases import metric_name, task, with_margin
 from ateam.sites.record import SitesRecord
 from ateam.sites.summary import RIVALS
+from ateam.wording import count, share, shown
 
 _COMBINATIONS = {
     "pool": "It is trained on the pooled rows.",

@@ -15,11 +15,10 @@ from ateam.report.drawing import (
     scatter,
 )
 from ateam.report.page import Grid, Section
-from ateam.report.wording import LONGEST_NAME, column_lists, in_percent, metric_name, score_axis
-from ateam.results.portrait import shortened
-from ateam.results.summary import count, shown
+from ateam.report.phrases import LONGEST_NAME, column_lists, metric_name, score_axis
 from ateam.sites.record import SiteRecord, SitesRecord
 from ateam.sites.summary import RIVALS
+from ateam.wording import count, in_percent, shortened, shown
 
 MOST_SITES, MOST_LISTED_SITES, MOST_COLUMNS = 16, 500, 24
 

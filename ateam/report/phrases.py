@@ -1,10 +1,9 @@
-"""Scores and names in words."""
+"""Phrases, axis titles and lists that every kind of report uses."""
 
 from ateam.report.drawing import LONGEST_TICK, Drawing, axis
 from ateam.report.page import Names
-from ateam.results.portrait import shortened
 from ateam.results.record import Shape
-from ateam.results.summary import shown
+from ateam.wording import in_percent, shortened, shown
 
 MOST_NAMES, LONGEST_NAME = 60, 40
 PLUS_MINUS = "\N{NO-BREAK SPACE}±\N{NO-BREAK SPACE}"
@@ -12,10 +11,6 @@ PLUS_MINUS = "\N{NO-BREAK SPACE}±\N{NO-BREAK SPACE}"
 
 def metric_name(metric: str) -> str:
     return {"f1_macro": "macro F1", "roc_auc": "ROC AUC"}.get(metric, metric.replace("_", " "))
-
-
-def in_percent(metric: str) -> bool:
-    return shown(0, metric).endswith("%")
 
 
 def gap(difference: float, metric: str, margin: float | None = None) -> str:
@@ -27,11 +22,6 @@ def gap(difference: float, metric: str, margin: float | None = None) -> str:
 
 def score_axis(metric: str, title: str = "{}") -> Drawing:
     return axis(title.format(metric_name(metric)), tickformat="~%" if in_percent(metric) else "")
-
-
-def share(part: float, whole: float) -> str:
-    """To two digits, however small."""
-    return f"{float(f'{100 * part / whole:.2g}'):f}".rstrip("0").rstrip(".") + "%"
 
 
 def with_margin(score: float, margin: float | None, metric: str) -> str:
