@@ -69,9 +69,8 @@ class Workload(NamedTuple):
 
 def workload(name: str, classifier: str, effort: str) -> Workload:
     settings = Settings.of(classifier=classifier, effort=effort)
-    case = Workload(
-        f"{name}, {classifier}", Training(table_from(*load(name)).table, settings), [], []
-    )
+    title = f"{name}, {classifier}" + f", {effort} effort" * (effort != "normal")
+    case = Workload(title, Training(table_from(*load(name)).table, settings), [], [])
     seconds: dict[Search, list[float]] = {}
 
     def timed_job(search: Search, job: Job) -> JobResult:
