@@ -32,6 +32,11 @@ def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most - most // 3 - 1]}…{text[-(most // 3) :]}"
 
 
+def encodable(text: str, encoding: str = "utf-8") -> str:
+    """What the encoding lacks is spelt out with a backslash. For UTF-8 that is a lone surrogate."""
+    return text.encode(encoding, "backslashreplace").decode(encoding)
+
+
 def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
     """An indented table, as its lines."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

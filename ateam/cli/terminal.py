@@ -1,10 +1,11 @@
 """Writing to the terminal. Users' text is never read as markup or as escape codes."""
 
-import io
 import re
 import sys
 from collections.abc import Iterable, Sequence
 from typing import Any, TextIO
+
+from ateam.wording import encodable
 
 _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -32,15 +33,14 @@ def say_json(value: Any) -> None:
 
 def say_csv(header: Sequence[str], columns: Sequence[Sequence[Any]]) -> None:
     """Print CSV, in UTF-8 unless it goes to a terminal."""
-    from ateam.tables.writing import write_composed_rows
+    from ateam.tables.writing import composed_csv
 
-    text = io.StringIO(newline="")
-    write_composed_rows([header, *zip(*columns, strict=True)], text)
+    data = composed_csv([header, *zip(*columns, strict=True)])
     if sys.stdout.isatty() or not hasattr(sys.stdout, "buffer"):
-        say(text.getvalue()[:-1])
+        say(data.decode()[:-1])
     else:
         sys.stdout.flush()
-        sys.stdout.buffer.write(text.getvalue().encode())
+        sys.stdout.buffer.write(data)
 
 
 def say_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -61,5 +61,4 @@ def say_table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
 
 
 def _write(text: str, stream: TextIO) -> None:
-    encoding = stream.encoding or "utf-8"
-    print(inert(text).encode(encoding, "backslashreplace").decode(encoding), file=stream)
+    print(encodable(inert(text), stream.encoding or "utf-8"), file=stream)

@@ -23,7 +23,6 @@ from ateam.results.record import Record, read_record
 from ateam.results.recording import Origin
 from ateam.results.reporting import add_report, plot_of
 from ateam.results.summary import summary_html, summary_text
-from ateam.tables.table import Column
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -99,18 +98,12 @@ class Result(Predictor):
     @property
     def table(self) -> "pd.DataFrame":
         """The kept rows and columns, then the target. A DataFrame keeps its index and dtypes."""
-        import pandas as pd
+        from ateam.results.frames import frame_of
 
-        kept = self.model.kept.take(np.argsort(self.model.kept.positions))
-        frame = None
+        given = None
         if isinstance(self._origin, Origin):
-            frame = self._origin.source.kept_frame(self.rows, self.column_positions)
-        if frame is None:
-            cells = zip(kept.columns, kept.values.T, strict=True)
-            decoded = {column.name: decoded_cells(column, values) for column, values in cells}
-            frame = pd.DataFrame(decoded, index=self.rows)
-        frame[self.layout.target] = kept.classes[kept.labels]
-        return frame
+            given = self._origin.source.kept_frame(self.rows, self.column_positions)
+        return frame_of(self.model.kept, self.layout.target, given)
 
     def predict(self, X: Any) -> NDArray[Any]:
         return self.classes[self.model.predict(self.layout.values(X, self.model.kept.columns))]
@@ -207,15 +200,3 @@ def read_result(shelf: Shelf) -> Result:
     paths = [located(shelf.folder, name) for name in REDUCED if name in record.files]
     cells = {path.name: path.read_bytes() for path in paths if path.is_file()}
     return Result(record, *shelf.read_model(), cells, read_portrait(shelf.folder))
-
-
-def decoded_cells(column: Column, values: Floats) -> Any:
-    import pandas as pd
-
-    if column.kind == "category":
-        return np.array([*column.categories, None], object)[
-            np.nan_to_num(values, nan=-1).astype(int)
-        ]
-    if column.kind == "date":  # days hold a time to about a microsecond
-        return pd.to_datetime(np.rint(values * 86_400e3), unit="ms")
-    return values

@@ -24,6 +24,7 @@ from ateam.tables.table import Column, Table
 from ateam.tables.texts import category_of
 from ateam.tables.understanding import target_position
 from ateam.tables.values import ColumnReader
+from ateam.wording import encodable
 
 FEW_VALUES = 30
 """A column of up to so many different numbers may hold another site's categories."""
@@ -163,7 +164,9 @@ class _Opened:
             raise InputError(f"There is no column {name!r} to give the groups.")
         texts = self.raw.texts(self.places[name])
         named = map(category_of, texts.words)
-        numbers = texts.spread([crc32(each.encode()) if each else np.nan for each in named])
+        numbers = texts.spread(
+            [crc32(encodable(each).encode()) if each else np.nan for each in named]
+        )
         return np.where(np.isnan(numbers), 2**32 + np.arange(len(numbers)), numbers).astype(int)
 
     def _target_place(self) -> int:

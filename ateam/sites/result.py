@@ -17,12 +17,12 @@ from ateam.results.folder import ResultFolder
 from ateam.results.models import MODEL, Shelf, model_files, write_model
 from ateam.results.predictor import Layout, Predictor
 from ateam.results.reporting import add_report, plot_of
-from ateam.results.result import decoded_cells
 from ateam.sites.committee import Combiner, Committee, Member
 from ateam.sites.record import SitesEstimate, SitesRecord, Travelled, read_sites_record
 from ateam.sites.spelling import Spellings, covering
 from ateam.sites.summary import summary_text
-from ateam.tables.writing import write_composed_csv
+from ateam.tables.writing import composed_csv
+from ateam.wording import encodable
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -79,16 +79,11 @@ class SitesResult(Predictor):
         """The kept rows in the agreed spelling, indexed by site and row. Unsent cells are gaps."""
         import pandas as pd
 
-        frames = []
-        for kept in (model.kept for model in self.models):
-            cells = zip(kept.columns, kept.values.T, strict=True)
-            frame = pd.DataFrame(
-                {column.name: decoded_cells(column, values) for column, values in cells}
-            )
-            frame[self.layout.target] = kept.classes[kept.labels]
-            frames.append(frame.iloc[np.argsort(kept.positions)])
-        index = [(name, row) for name, rows in self.rows.items() for row in rows]
-        whole = pd.concat(frames)[[*self.columns, self.layout.target]]
+        from ateam.results.frames import frame_of
+
+        frames = [frame_of(model.kept, self.layout.target) for model in self.models]
+        index = [(encodable(name), row) for name, rows in self.rows.items() for row in rows]
+        whole = pd.concat(frames)[[*map(encodable, [*self.columns, self.layout.target])]]
         return whole.set_axis(pd.MultiIndex.from_tuples(index, names=["site", "row"]))
 
     def predict(self, X: Any) -> NDArray[Any]:
@@ -115,10 +110,8 @@ class SitesResult(Predictor):
         """`save`, to a folder that is already held."""
         combiner = self.combiner and [np.asarray(each).tolist() for each in self.combiner]
         committee = {"models": len(self.models), "combiner": combiner, "spellings": self.spellings}
-        table = self.table
         with folder.publishing() as staged:
-            table[self.columns] = table[self.columns].convert_dtypes()  # 63, not 63.0
-            write_composed_csv(table, staged / REDUCED)
+            (staged / REDUCED).write_bytes(self._reduced_csv())
             for name, model in zip(_names(len(self.models)), self.models, strict=True):
                 write_model(model, self.layout, staged, name)
             (staged / COMMITTEE).write_text(json.dumps(committee), encoding="ascii")
@@ -132,6 +125,13 @@ class SitesResult(Predictor):
 
     def __repr__(self) -> str:
         return summary_text(self.record)
+
+    def _reduced_csv(self) -> bytes:
+        table = self.table
+        columns = table.columns[:-1]
+        table[columns] = table[columns].convert_dtypes()  # 63, not 63.0
+        cells = table.astype(object).where(table.notna(), None)
+        return composed_csv([table.columns.tolist(), *cells.to_numpy().tolist()])
 
     @cached_property
     def _committee(self) -> Committee:

@@ -23,7 +23,7 @@ from ateam.studies.record import (
 from ateam.studies.settings import Variant
 from ateam.studies.shorthand import label_of
 from ateam.studies.statistics import compare, entry_of
-from ateam.tables.writing import write_composed_rows
+from ateam.tables.writing import composed_csv
 
 Answers = Mapping[str, Measures | str]
 """By a cell's key, its measures or else why it failed."""
@@ -119,4 +119,4 @@ def _write_cells(
         outcome = {"error": answer} if isinstance(answer, str) else vars(answer)
         line = vars(place) | points[place.method] | outcome
         lines.append([line.get(name) for name in header])
-    write_composed_rows([header, *lines], path)
+    path.write_bytes(composed_csv([header, *lines]))

@@ -15,7 +15,7 @@ from ateam.tables.frames import DEFAULT_READING, understand_given
 from ateam.tables.in_memory import FrameTable, raw_table_of
 from ateam.tables.raw import RawTable
 from ateam.tables.understanding import Understood, understand_with_target
-from ateam.tables.writing import write_composed_rows
+from ateam.tables.writing import composed_csv
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -39,19 +39,15 @@ class Source:
         """These rows and columns with their index and dtypes, if the source is a DataFrame."""
         if not isinstance(self.raw, FrameTable):
             return None
-        sources = self._sources(columns)
-        names = [self.raw.names[at] for at in sources]
-        return self.raw.frame.iloc[rows, sources].set_axis(names, axis=1).copy()
+        return self.raw.frame.iloc[rows, self._sources(columns)]
 
     def write_kept(self, rows: Iterable[int], columns: Iterable[int], folder: Path) -> Path:
         """Write `reduced.<ext>`: CSV, TSV, xlsx and Parquet as such, and anything else as CSV."""
         kept, stem = sorted(map(int, rows)), Path(folder) / "reduced"
         if self.raw.write:
             return self.raw.write(self.raw, kept, self._with_target(columns), stem)
-        cells = self.kept_lists(kept, columns)
-        write_composed_rows(
-            [list(cells), *zip(*cells.values(), strict=True)], path := stem.with_suffix(".csv")
-        )
+        cells, path = self.kept_lists(kept, columns), stem.with_suffix(".csv")
+        path.write_bytes(composed_csv([list(cells), *zip(*cells.values(), strict=True)]))
         return path
 
     def _sources(self, columns: Iterable[int]) -> list[int]:
@@ -62,7 +58,7 @@ class Source:
         return sorted(self._sources(columns) + ([] if self.target_at is None else [self.target_at]))
 
     def kept_lists(self, rows: list[int], columns: Iterable[int]) -> dict[str, list[Any]]:
-        """`kept_cells` without pandas, for rows in the order given."""
+        """By name, these columns and the target: their cells as given, in the rows' order."""
         sources = self._with_target(columns)
         names = [self.raw.names[at] for at in sources]
         cells = dict(zip(names, self.raw.as_given(rows, sources), strict=True))

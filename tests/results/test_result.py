@@ -98,3 +98,15 @@ def test_a_later_change_to_the_frame_does_not_reach_the_result(tmp_path):
 
 def test_a_result_can_be_sent_to_another_process(result):
     assert np.array_equal(pickle.loads(pickle.dumps(result)).predict(X), result.predict(X))
+
+
+def test_a_lone_surrogate_is_spelt_out_in_the_table_and_still_predicted(tmp_path):
+    """os.fsdecode makes such texts of file names that are not UTF-8."""
+    labels = np.array(["a\udcff", "b"] * 20, object)
+    frame = pd.DataFrame({0: labels}, dtype=object).set_axis(pd.Index(["c\udcff"], object), axis=1)
+    result = ateam.reduce(frame, labels, out=tmp_path, **QUICK)
+    loaded = ateam.load(tmp_path)
+    for table in (read_cells(tmp_path / "reduced.csv"), loaded.table):
+        assert set(table[r"c\udcff"]) == set(table["class"]) == {r"a\udcff", "b"}
+    assert set(result.table["class"]) == {r"a\udcff", "b"}
+    assert loaded.predict(frame).tolist() == labels.tolist()

@@ -161,3 +161,10 @@ def test_merged_summaries_describe_the_whole_table():
     assert (found.quantiles[:, [0, -1]] == whole.quantiles[:, [0, -1]]).all()
     ranks = np.searchsorted(values[:, 0], found.quantiles[0]) / 3000
     assert ranks == pytest.approx(QUANTILE_LEVELS, abs=1 / 64)
+
+
+def test_a_lone_surrogate_is_spelt_out_in_the_reduced_file(tmp_path):
+    labels = np.array(["a\udcff", "b"] * 20, object)
+    reduced([(labels[:, None], labels)] * 2, out=tmp_path)
+    written = pd.read_csv(tmp_path / "reduced.csv")
+    assert set(written["x1"]) == set(written["class"]) == {r"a\udcff", "b"}

@@ -17,7 +17,7 @@ from ateam.tables.formats import workbook
 from ateam.tables.formats.listed import ListedTable
 from ateam.tables.frames import table_from, values_for
 from ateam.tables.sources import open_source, source_of
-from ateam.tables.writing import write_composed_csv
+from ateam.tables.writing import composed_csv
 
 
 def new_rows(path, known):
@@ -204,6 +204,5 @@ def test_a_table_from_memory_is_written_with_its_labels(tmp_path):
 def test_composed_text_cannot_become_a_formula():
     harmless = ["-1", "+1", "-", "+", "+/-", "-2.5e-3", "<=50K", "a\rb"]
     formulas = ["=1+1", "-1+A1", "+SUM(A1)", "@A1", " =A1", "\t=A1"]
-    write_composed_csv(pd.DataFrame({"=h": harmless + formulas}), stream := io.StringIO())
-    written = pd.read_csv(io.StringIO(stream.getvalue(), newline=""))
+    written = pd.read_csv(io.BytesIO(composed_csv([cell] for cell in ["=h", *harmless, *formulas])))
     assert written["'=h"].tolist() == harmless + ["'" + text for text in formulas]
