@@ -3,8 +3,9 @@
 import hashlib
 import importlib
 import importlib.util
+import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
@@ -27,12 +28,12 @@ class Plugin(BaseModel):
             cls.name = cls.__name__
 
 
-Part = TypeVar("Part")
+Part = TypeVar("Part", bound=Plugin)
 
 
 def by_name(*plugins: type[Part]) -> dict[str, type[Part]]:
     """A catalogue of built-in parts."""
-    return {plugin.name: plugin for plugin in plugins}  # type: ignore[attr-defined]
+    return {plugin.name: plugin for plugin in plugins}
 
 
 def split_spec(spec: Any) -> tuple[Any, dict[str, Any]]:
@@ -54,7 +55,7 @@ def resolve(spec: Any, catalogue: Mapping[str, Any], method: str, what: str) -> 
     if isinstance(part, str):
         if part in catalogue:
             part = catalogue[part]
-        elif ":" in part or "." in part:
+        elif is_import_path(part):
             part = import_object(part)
         else:
             raise InputError(f"There is no {what} {part!r}. {suggestion(part, catalogue)}")
@@ -83,6 +84,21 @@ def explain(error: ValidationError, known: Mapping[str, Any]) -> str:
             message = problem["msg"].removeprefix("Value error, ").rstrip(".")
             sentences[key] = f"{key}: {message}." if key else f"{message}."
     return " ".join(reversed(sentences.values()))
+
+
+def is_import_path(part: Any) -> bool:
+    return isinstance(part, str) and (":" in part or "." in part)
+
+
+def with_files_replaced(settings: Any, replace: Callable[[str], object]) -> Any:
+    """A copy in which each `file.py:Name` has `replace(file)` in its file's place."""
+    if isinstance(settings, dict):
+        return {key: with_files_replaced(item, replace) for key, item in settings.items()}
+    if isinstance(settings, list):
+        return [with_files_replaced(item, replace) for item in settings]
+    if isinstance(settings, str) and (match := re.fullmatch(r"(.+\.py):(\w+)", settings)):
+        return f"{replace(match[1])}:{match[2]}"
+    return settings
 
 
 def import_object(path: str) -> Any:

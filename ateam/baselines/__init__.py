@@ -14,7 +14,7 @@ from ateam.baselines.selective import SNN
 from ateam.baselines.stochastic import RMHC, Genetic
 from ateam.baselines.wrappers import BestFirst, ForwardSelection
 from ateam.classifiers.describing import rebuild
-from ateam.plugins import by_name, import_object, resolve, split_spec
+from ateam.plugins import by_name, import_object, is_import_path, resolve, split_spec
 from ateam.settings import Spec
 
 __all__ = [
@@ -60,7 +60,7 @@ def column_method(spec: Spec) -> ColumnMethod:
 
 def _resolve(spec: Spec, catalogue: Mapping[str, Any], own: str, foreign: str, what: str) -> Any:
     part, fields = split_spec(spec)
-    if isinstance(part, str) and (":" in part or "." in part):
+    if is_import_path(part):
         part = import_object(part)
     if hasattr(part, own) or not hasattr(part, foreign):
         return resolve({"use": part, **fields}, catalogue, own, what)

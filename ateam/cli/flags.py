@@ -8,11 +8,12 @@ from typing import Any, Literal, TypeVar, get_args, get_origin
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from ateam.config import read_config, types_in
+from ateam.config import read_config
+from ateam.config.keys import types_in
 from ateam.errors import InputError
 from ateam.settings import Reading
 
-Model = TypeVar("Model", bound=BaseModel)
+Validated = TypeVar("Validated", bound=BaseModel)
 
 SOURCE_HELP = "a file, sklearn:NAME (a set bundled with scikit-learn) or openml:NAME_OR_ID"
 _PREFIX = "setting:"
@@ -88,7 +89,7 @@ def given_settings(options: Namespace, model: type[BaseModel]) -> dict[str, Any]
     return given
 
 
-def settings_from(options: Namespace, model: type[Model]) -> Model:
+def settings_from(options: Namespace, model: type[Validated]) -> Validated:
     """The settings in `--config`, if there is one, with the flags winning over them."""
     return read_config(getattr(options, "config", None), model, given_settings(options, model))
 
@@ -104,14 +105,17 @@ def _items(name: str, text: str) -> list[Any]:
 
 def part_from(name: str, text: str) -> Any:
     """A name, or `{use: name, field: value}` as in a YAML file."""
-    if not text.lstrip().startswith("{"):
-        return text
-    from ateam.config_yaml import load_yaml
+    is_mapping = text.lstrip().startswith("{")
+    return yaml_value(f"--{name.replace('_', '-')}", text) if is_mapping else text
+
+
+def yaml_value(flag: str, text: str) -> Any:
+    from ateam.config.loader import load_yaml
 
     try:
         return load_yaml(text)[0]
     except InputError as error:
-        raise InputError(f"Cannot read --{name.replace('_', '-')}: {error}") from None
+        raise InputError(f"Cannot read {flag}: {error}") from None
 
 
 def _is_list(field: FieldInfo) -> bool:

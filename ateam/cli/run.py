@@ -43,16 +43,11 @@ def execute(options: Namespace) -> int:
 
 
 def _override(text: str) -> tuple[str, Any]:
-    from ateam.config_yaml import load_yaml
-
     key, equals, value = text.partition("=")
     if not (key and equals):
         raise InputError(f"--set takes KEY=VALUE, such as folds=5, and not {text!r}.")
     *path, last = key.strip().split(".")
-    try:
-        return ".".join([*path, last.replace("-", "_")]), load_yaml(value)[0]
-    except InputError as error:
-        raise InputError(f"Cannot read --set {key}: {error}") from None
+    return ".".join([*path, last.replace("-", "_")]), flags.yaml_value(f"--set {key}", value)
 
 
 def _run(options: Namespace, overrides: dict[str, Any]) -> int:

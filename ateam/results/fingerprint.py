@@ -10,6 +10,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from ateam.errors import InputError
+from ateam.plugins import with_files_replaced
 from ateam.results.files import checksum
 from ateam.settings import Settings
 from ateam.tables.table import Table
@@ -72,11 +73,6 @@ def _path_of(named: Any) -> str:
 
 def with_code(value: Any) -> Any:
     """A `file.py:Name` stands for the file's contents, wherever the file lies."""
-    if isinstance(value, dict):
-        return {key: with_code(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [with_code(item) for item in value]
-    match = isinstance(value, str) and re.fullmatch(r"(.+\.py):(\w+)", value)
-    if match and Path(match[1]).is_file():
-        return f"{checksum(Path(match[1]))}:{match[2]}"
-    return value
+    return with_files_replaced(
+        value, lambda file: checksum(Path(file)) if Path(file).is_file() else file
+    )

@@ -7,10 +7,10 @@ from typing import Literal, get_args, get_origin
 
 import pytest
 
-from ateam import config_yaml
 from ateam.cli.commands import COMMANDS
 from ateam.cli.reduce import SECTIONS
-from ateam.config import types_in
+from ateam.config import loader
+from ateam.config.keys import types_in
 from ateam.results.record import Record
 from ateam.settings import Settings
 from ateam.tables import encoded, encoding, limits
@@ -67,9 +67,9 @@ def test_the_stated_limits_are_the_real_ones():
     assert stated >= {
         *(limits.MOST_ROWS, limits.MOST_COLUMNS, limits.MOST_CELLS, limits.MOST_CLASSES),
         *(limits.MOST_FILE_BYTES // 2**30, limits.BYTES_PER_CELL, limits.BYTES_PER_FILE_BYTE),
-        *(config_yaml.MOST_BYTES // 2**10, config_yaml.MOST_DEPTH, config_yaml.MOST_ALIASES),
+        *(loader.MOST_BYTES // 2**10, loader.MOST_DEPTH, loader.MOST_ALIASES),
         limits.BYTES_PER_TEXT_CELL,
-        *(config_yaml.MOST_VALUES, encoding.MOST_CATEGORIES, encoded.MOST_INDICATORS),
+        *(loader.MOST_VALUES, encoding.MOST_CATEGORIES, encoded.MOST_INDICATORS),
     }
 
 

@@ -9,7 +9,7 @@ from sklearn.svm import SVC
 
 from ateam.baselines import CNN
 from ateam.cli import main
-from ateam.config_yaml import load_yaml
+from ateam.config.loader import load_yaml
 from ateam.studies.plan import Plan
 
 CONFIGS = sorted((Path(__file__).parents[2] / "configs").glob("*.yaml"))

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 import yaml
 
+from ateam.config.keys import KeyPath
 from ateam.errors import InputError
 
 MOST_BYTES = 2**18
@@ -48,7 +49,7 @@ def _check_depth(depth: int) -> None:
         raise InputError(f"it is nested deeper than the limit of {MOST_DEPTH} levels.")
 
 
-def load_yaml(text: str) -> tuple[Any, dict[tuple[str | int, ...], int]]:
+def load_yaml(text: str) -> tuple[Any, dict[KeyPath, int]]:
     """The document's value, and the line of every key and list item in it."""
     try:
         loader = _Loader(text.replace("\xa0", " "))  # as in text copied from a web page
@@ -71,7 +72,7 @@ def load_yaml(text: str) -> tuple[Any, dict[tuple[str | int, ...], int]]:
         raise InputError(f"it is not valid YAML ({str(error).splitlines()[0]}).") from None
 
 
-def _places(node: yaml.Node, place: tuple[str | int, ...]) -> Iterator[tuple[Any, int]]:
+def _places(node: yaml.Node, place: KeyPath) -> Iterator[tuple[Any, int]]:
     """Walk the document as if its aliases were written out."""
     _check_depth(len(place))
     if isinstance(node, yaml.SequenceNode):
