@@ -1,6 +1,7 @@
 """What the benchmarks share: the data sets, their folds, clocks and tables."""
 
 import os
+import subprocess
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
@@ -55,6 +56,13 @@ def timed(action: Callable[..., Any], *arguments: Any, **options: Any) -> Timed:
     wall, cpu = time.perf_counter(), time.process_time()
     value = action(*arguments, **options)
     return Timed(value, time.perf_counter() - wall, time.process_time() - cpu)
+
+
+def timed_command(*words: object, **options: Any) -> Timed:
+    """Run a program that has to succeed. CPU time is that of its processes."""
+    before, command = os.times(), [str(word) for word in words]
+    done = timed(subprocess.run, command, capture_output=True, text=True, check=True, **options)
+    return done._replace(cpu_seconds=sum(os.times()[2:4]) - sum(before[2:4]))
 
 
 def verdict(met: bool) -> str:
