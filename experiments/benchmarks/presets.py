@@ -3,7 +3,7 @@
 Accuracy is that of `ReducedClassifier(preset, max_rows=0.1)` on held-out folds, with defaults
 otherwise. Random rows fill the limit, so they are never fewer than the searched ones; they keep
 the classes' shares and all columns, and five draws are averaged. Times are CPU seconds for one
-fit. The quick form tries three presets.
+fit. The quick form tries two presets.
 """
 
 from functools import cache
@@ -20,9 +20,9 @@ CENTRES_GAIN = 2
 
 def run(quick: bool) -> None:
     names = [name for name in PRESETS if name != "xgboost" or find_spec("xgboost")]
-    names = ["tree", "naive-bayes", "rbf"] if quick else names
+    names = ["tree", "rbf"] if quick else names
     measured = cache(cross_validate)
-    sets = [("credit", 2 if quick else 5), ("waveform", 1 if quick else 2)]
+    sets = [("credit", 1 if quick else 5), ("waveform", 1 if quick else 2)]
     for data, n_folds in sets:
         title = f"{data} ({len(load(data)[1]):,} rows), {n_folds} of ten folds"
         show(title, ["preset", *HEADER], ((name, *measured(name, data, n_folds)) for name in names))
