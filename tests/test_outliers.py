@@ -4,9 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ateam import outliers
 from ateam.errors import InputError
-from ateam.outliers import find_outliers, looks_mislabelled, rank_suspects
+from ateam.outliers import doubt, find_outliers, looks_mislabelled, rank_suspects, ranking
 from tests.samples import blobs, encoded, table_of
 
 FLIPPED = [3, 40, 77, 110]
@@ -14,7 +13,7 @@ FLIPPED = [3, 40, 77, 110]
 
 @pytest.fixture(autouse=True)
 def few_trees(monkeypatch):
-    monkeypatch.setattr(outliers, "TREES", 10)
+    monkeypatch.setattr(ranking, "TREES", 10)
 
 
 def flipped(rows=150):
@@ -26,7 +25,8 @@ def flipped(rows=150):
 
 @pytest.mark.parametrize("most_judges", [20_000, 70])
 def test_flipped_rows_come_first_with_their_true_label(most_judges, monkeypatch):
-    monkeypatch.setattr(outliers, "MOST_JUDGES", most_judges)
+    for module in (doubt, ranking):
+        monkeypatch.setattr(module, "MOST_JUDGES", most_judges)
     values, labels, true = flipped()
     suspects = rank_suspects(table_of(values, labels))
     assert sorted(suspects.row[:4]) == FLIPPED and sorted(suspects.row) == list(range(150))

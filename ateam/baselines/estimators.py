@@ -8,7 +8,7 @@ from sklearn.utils import check_random_state
 
 from ateam.arrays import Ints
 from ateam.baselines import column_method, row_method
-from ateam.selector_bases import ColumnSelectorBase, SamplerBase
+from ateam.estimators.conventions import ColumnSelectorBase, SamplerBase
 from ateam.settings import Scaling, Settings, Spec
 from ateam.tables.encoded import EncodedTable
 from ateam.tables.encoding import Encoding

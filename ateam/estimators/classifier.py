@@ -9,7 +9,7 @@ from sklearn.exceptions import DataConversionWarning
 from sklearn.utils.validation import check_is_fitted
 
 from ateam.arrays import Floats
-from ateam.estimators.base import Reducing
+from ateam.estimators.reducing import Reducing
 from ateam.tables.frames import values_for
 
 

@@ -7,8 +7,8 @@ silently keep every row.
 from typing import Any
 
 from ateam.arrays import Ints
-from ateam.estimators.base import Reducing
-from ateam.selector_bases import ColumnSelectorBase, SamplerBase
+from ateam.estimators.conventions import ColumnSelectorBase, SamplerBase
+from ateam.estimators.reducing import Reducing
 from ateam.tables.frames import Understood
 
 

@@ -81,8 +81,11 @@ class Training:
     def encoded(self, rows: ArrayLike, scaling: Scaling) -> EncodedTable:
         return self.encoding(scaling).encode(self.table.take(np.asarray(rows)))
 
-    def problem(self, rows: Ints, scaling: Scaling, limit: int, size: int) -> Problem:
-        """To choose at most `limit` of `rows`, scored on a sample of at least `size` of them."""
+    def problem(self, rows: Ints, scaling: Scaling, limit: int, size: int, like: Problem | None = None) -> Problem:
+        """To choose at most `limit` of `rows`, scored on a sample of at least `size` of them.
+
+        An earlier problem that is `like` this one lends its encoded rows, if they are the same.
+        """
         settings = self.settings
         size = max(round(size * self._finesse), ROWS_FOR_EACH_KEPT * limit)
         size = min(size, max(MOST_SCORING_ROWS, 2 * limit))
@@ -91,7 +94,8 @@ class Training:
         elif settings.search == "columns":
             size = MOST_FIXED_ROWS
         scored = sample(self.table.labels, rows, max(size, 4 * self.limits.min_rows))
-        table = self.encoded(scored.rows, scaling)
+        repeats = like and like.scaling == scaling and np.array_equal(like.rows, scored.rows)
+        table = like.objective.table if like and repeats else self.encoded(scored.rows, scaling)
         objective = Objective(
             table,
             weights=scored.weights * self._class_weights[table.labels],

@@ -20,7 +20,7 @@ from ateam.results.predictor import Layout
 from ateam.results.recording import Origin
 from ateam.results.result import FILES, Result
 from ateam.settings import Settings
-from ateam.tables.sources import Source, open_source, source_of
+from ateam.tables.sources import Source, source_from
 from ateam.team.checkpoint import Checkpoint
 from ateam.team.runtime import open_runtime
 
@@ -57,18 +57,13 @@ def reduce(
         groups = settings.pop("groups")
     chosen = read_config(config, Settings, by_our_names(settings))
     is_named = isinstance(X, str | PathLike)
-    if is_named and not (y is None and groups is None):
-        raise InputError("A file's labels and groups are columns: name them as target and groups.")
     if out is None and (resume or overwrite):
         raise InputError("resume and overwrite need the folder, as out=...")
     crew, inputs = Crew(chosen), [config, X if is_named else None]
     with ResultFolder(out, FILES, inputs, overwrite, resume) if out else nullcontext() as folder:
         # A copy, so that the Result's cells stay as they were if the caller changes the table.
-        source = (
-            open_source(X, chosen)
-            if is_named
-            else source_of(X.copy() if hasattr(X, "copy") else X, y, chosen, groups)
-        )
+        given = X.copy() if not is_named and hasattr(X, "copy") else X
+        source = source_from(given, y, chosen, groups)
         run = _Run(source, str(X) if is_named else None, chosen, crew, progress)
         return run.saved_in(folder) if folder else run.carry_out()
 

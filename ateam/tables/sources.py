@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ateam.arrays import Ints
+from ateam.errors import InputError
 from ateam.settings import Reading
 from ateam.tables.formats.files import read_file
 from ateam.tables.frames import DEFAULT_READING, understand_given
@@ -29,7 +30,6 @@ class Source:
     """
 
     understood: Understood
-    name: str
     path: Path | None
     raw: RawTable = field(repr=False)
     target_at: int | None
@@ -74,6 +74,15 @@ class Source:
         return [classes[code] for code in codes[rows].tolist()]
 
 
+def source_from(X: Any, y: Any, reading: Reading, groups: Any) -> Source:
+    """`open_source` for a path or a name, and `source_of` for anything else."""
+    if not isinstance(X, str | PathLike):
+        return source_of(X, y, reading, groups)
+    if y is not None or groups is not None:
+        raise InputError("A file's labels and groups are columns: name them as target and groups.")
+    return open_source(X, reading)
+
+
 def open_source(source: str | PathLike[str], reading: Reading = DEFAULT_READING) -> Source:
     """Read a file, `sklearn:NAME` or `openml:NAME_OR_ID`."""
     scheme, colon, name = str(source).partition(":")
@@ -84,17 +93,16 @@ def open_source(source: str | PathLike[str], reading: Reading = DEFAULT_READING)
         raw = read_bundled(name) if scheme == "sklearn" else read_openml(name)
     else:
         path = Path(source).expanduser()
-        packed = path.suffix.lower() in (".gz", ".bz2", ".xz")
-        raw, name = read_file(path, reading), Path(path.stem).stem if packed else path.stem
+        raw = read_file(path, reading)
     understood, target_at = understand_with_target(raw, reading)
-    return Source(understood, name, path, raw, target_at)
+    return Source(understood, path, raw, target_at)
 
 
 def source_of(X: Any, y: Any, reading: Reading = DEFAULT_READING, groups: Any = None) -> Source:
     """A table given in Python, as `frames.table_from` takes it."""
     raw = raw_table_of(X)
     understood, target_at = understand_given(raw, y, reading, groups)
-    return Source(understood, "table", None, raw, target_at)
+    return Source(understood, None, raw, target_at)
 
 
 def read_new_rows(

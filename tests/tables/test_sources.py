@@ -176,7 +176,7 @@ def test_libsvm_keeps_its_labels_and_new_rows_may_be_narrower(tmp_path):
 
 def test_bundled_sets():
     source = open_source("sklearn:wine")
-    assert (source.name, source.path, source.understood.n_rows) == ("wine", None, 178)
+    assert (source.path, source.understood.n_rows) == (None, 178)
     with pytest.raises(InputError, match="Did you mean 'iris'"):
         open_source("sklearn:irris")
 

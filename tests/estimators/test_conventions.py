@@ -13,7 +13,7 @@ from sklearn.utils import estimator_checks
 from ateam.baselines import CNN, ReliefF
 from ateam.baselines.estimators import ColumnSelector, RowSampler
 from ateam.errors import InputError
-from ateam.selector_bases import SamplerBase
+from ateam.estimators.conventions import SamplerBase
 from ateam.settings import Reading
 from tests.estimator_checks import with_all_checks
 from tests.samples import blobs

@@ -8,13 +8,13 @@ import numpy as np
 from joblib import effective_n_jobs
 
 from ateam.errors import InputError
+from ateam.estimators.conventions import RawTableEstimator
 from ateam.plugins import split_spec
 from ateam.reduction.crew import Crew
 from ateam.reduction.model import Model
 from ateam.reduction.reducer import Reducer
 from ateam.reduction.training import Training
 from ateam.results.frontier import frontier_of
-from ateam.selector_bases import RawTableEstimator
 from ateam.settings import Reading, Settings
 from ateam.tables.frames import Understood
 from ateam.tables.in_memory import raw_table_of
