@@ -1,6 +1,7 @@
 """A quick filter that ranks columns, to guide the search among many."""
 
 from math import isqrt
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -8,11 +9,19 @@ from ateam.arrays import Ints
 from ateam.tables.encoded import EncodedTable
 
 MOST_ROWS = 2000
-CELLS_AT_ONCE = 2**20
+CELLS_AT_ONCE = 2**17
+_RANKED: WeakKeyDictionary[EncodedTable, Ints] = WeakKeyDictionary()
+"""The rungs of a ladder share their tables."""
 
 
 def rank_columns(table: EncodedTable) -> Ints:
     """All columns, by how far a histogram of each tells the classes apart beyond chance."""
+    if table not in _RANKED:
+        _RANKED[table] = _rank(table)
+    return _RANKED[table]
+
+
+def _rank(table: EncodedTable) -> Ints:
     if len(table) > MOST_ROWS:
         table = table.take(slice(None, None, -(-len(table) // MOST_ROWS)))
     n_bins = min(max(isqrt(len(table) // 8), 3), 16)

@@ -47,9 +47,15 @@ class Ladder:
         """Validate the full table, and then one rung after another while that pays."""
         full, full_marks = self._full_table()
         yield full
+        problems: Sequence[Problem | None] = [None] * len(self.splits)
         for limit in self._limits():
+            size = self.crew.budgets.validation.rows
+            problems = posed = [
+                self.training.problem(split.train, scaling, limit, size, like)
+                for split, like in zip(self.splits, problems, strict=True)
+            ]
             try:
-                rung = self._rung(limit, scaling, solve, full_marks)
+                rung = self._rung(limit, posed, solve, full_marks)
             except ClassifierError:  # it needs more rows, since it took the full table
                 continue
             self.rungs.append(rung)
@@ -78,16 +84,16 @@ class Ladder:
         gain = best - max(sound[:-2], default=-np.inf)
         return gain > max(tolerance / 2, 0.001) and best + tolerance < 1
 
-    def _rung(self, limit: int, scaling: Scaling, solve: Solve, full: Marks) -> Rung:
-        size = self.crew.budgets.validation.rows
+    def _rung(self, limit: int, problems: Sequence[Problem], solve: Solve, full: Marks) -> Rung:
+        scaling = problems[0].scaling
         selections = solve(
             [
                 (
                     f"{limit} rows/fold {fold}",
-                    self.training.problem(split.train, scaling, limit, size),
+                    problem,
                     [rung.selections[fold] for rung in self.rungs[-1:]],
                 )
-                for fold, split in enumerate(self.splits)
+                for fold, problem in enumerate(problems)
             ]
         )
         folds = [

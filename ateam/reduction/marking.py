@@ -30,11 +30,16 @@ class Marks(NamedTuple):
         answers = self.answers[self.labels == label]
         return float(np.mean(answers == label)) if len(answers) else 1.0
 
+    def confusion(self, n_classes: int) -> Floats:
+        """True class x answer, in rows of the table."""
+        cells = np.bincount(self.labels * n_classes + self.answers, self.weights, n_classes**2)
+        return np.round(cells.reshape(n_classes, n_classes), 1)
+
 
 def mark(model: Model, table: Table, rows: Ints, metric: str) -> Marks:
     """Ask the model about these rows of the table, or about a sample of very many."""
     asked = sample(table.labels, rows, MOST_TESTED)
-    test = model.encode(table.take(asked.rows))
+    test = model.encode(table, asked.rows)
     answers = model.fitted.predict(test)
     if metric in OWN_METRICS:
         value = score_answers(metric, test.labels, answers, test.n_classes, asked.weights)

@@ -31,7 +31,7 @@ class Model:
     def of(
         cls, training: Training, selection: Selection, scaling: Scaling, classifier: Classifier
     ) -> Self:
-        kept = training.table.take(selection.rows).take_columns(selection.columns)
+        kept = training.table.part(selection.rows, selection.columns)
         encoding = training.encoding(scaling).take_columns(selection.columns)
         return cls(kept, encoding, classifier, training.settings.seed)
 
@@ -56,7 +56,9 @@ class Model:
     def predict_proba(self, values: Floats) -> Floats:
         return self.fitted.predict_proba(self.encoding.encode_values(values))
 
-    def encode(self, table: Table) -> EncodedTable:
+    def encode(self, table: Table, rows: Ints | None = None) -> EncodedTable:
         """Labelled rows of the table that the selection was made from, as the model sees them."""
         positions = [column.position for column in table.columns]
-        return self.encoding.encode(table.take_columns(np.searchsorted(positions, self.columns)))
+        columns = np.searchsorted(positions, self.columns)
+        asked = table.take_columns(columns) if rows is None else table.part(rows, columns)
+        return self.encoding.encode(asked)

@@ -1,7 +1,7 @@
 """The training rows, and the objectives that are made of them."""
 
 from functools import cached_property
-from math import sqrt
+from math import isqrt, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -73,6 +73,12 @@ class Training:
         self._shares = self._counts / len(table) if class_shares is None else class_shares
         self._encodings: dict[Scaling, Encoding] = {}
 
+    @property
+    def pilot_limit(self) -> int:
+        """The row limit for short searches while no size is chosen yet."""
+        limits = self.limits
+        return limits.max_rows or max(2 * limits.min_rows, isqrt(len(self.table)) // 2)
+
     def encoding(self, scaling: Scaling) -> Encoding:
         if scaling not in self._encodings:
             self._encodings[scaling] = Encoding.from_summary(*self._summary, scaling)
@@ -81,7 +87,9 @@ class Training:
     def encoded(self, rows: ArrayLike, scaling: Scaling) -> EncodedTable:
         return self.encoding(scaling).encode(self.table.take(np.asarray(rows)))
 
-    def problem(self, rows: Ints, scaling: Scaling, limit: int, size: int, like: Problem | None = None) -> Problem:
+    def problem(
+        self, rows: Ints, scaling: Scaling, limit: int, size: int, like: Problem | None = None
+    ) -> Problem:
         """To choose at most `limit` of `rows`, scored on a sample of at least `size` of them.
 
         An earlier problem that is `like` this one lends its encoded rows, if they are the same.

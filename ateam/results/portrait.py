@@ -62,7 +62,7 @@ def portrait_of(origin: Origin, model: Model) -> Portrait:
     sampled = sample(table.labels, training.all_rows, size).rows[: 3 * size // 2]
     rows = np.union1d(sampled, np.flatnonzero(kept)[: size // 4])
     encoded = training.encoded(rows, model.encoding.scaling)
-    points, explained = _principal_plane(model.encode(table.take(rows)).features)
+    points, explained = _principal_plane(model.encode(table, rows).features)
     suspect = looks_mislabelled(encoded, model.seed)
     facts = table.positions[rows], encoded.labels, *points.T.round(3), kept[rows], suspect
     header, cells = _first_cells(origin.source, model)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from ateam.arrays import Floats, Ints
+from ateam.tables.blocks import column_blocks
 
 MOST_INDICATORS = 64
 """A column's rarer categories than the commonest so many get no one-hot feature."""
@@ -64,7 +65,9 @@ class EncodedTable:
         """The form for distances. Two categories lie as far apart as a 0 and a 1 in a column."""
         is_category = self.n_categories > 0
         steps = np.where(is_category, 1, self.levels).astype(np.float32)
-        cells = np.rint(self.scaled * steps[:, None]).astype(np.int16, order="C")
+        cells = np.empty(self.scaled.shape, np.int16)
+        for part in column_blocks(self.n_columns, len(self)):
+            cells[part] = np.rint(self.scaled[part] * steps[part, None])
         apart = max(1, int(min(self.levels, 2 * self.levels // self.span)))
         return Grid(cells, (is_category * apart**2).astype(np.int32))
 

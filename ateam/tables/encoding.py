@@ -1,14 +1,17 @@
 """Scaling numbers to [0, 1] and numbering categories, fitted on training rows alone."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from itertools import chain
 from math import isqrt
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from ateam.arrays import Floats, Ints
 from ateam.settings import Scaling
 from ateam.tables.encoded import EncodedTable
+from ateam.tables.interpolating import Maps, interpolate
 from ateam.tables.summary import QUANTILE_LEVELS, Summary, summarise
 from ateam.tables.table import Table
 
@@ -26,9 +29,9 @@ class NumberScale:
     heights: tuple[float, ...]
     median: float
 
-    def __call__(self, values: Floats) -> Floats:
-        filled = np.where(np.isnan(values), self.median, values)
-        return np.interp(filled, self.knots, self.heights)
+    def __post_init__(self) -> None:
+        if not 0 < len(self.knots) == len(self.heights):  # the kernel checks no bounds
+            raise ValueError("A scale needs knots, and a height for each.")
 
 
 @dataclass(frozen=True)
@@ -40,9 +43,14 @@ class CategoryRanks:
 
     def __call__(self, values: Floats) -> Floats:
         codes = np.where(np.isnan(values), -2, values).astype(int)
-        ranks = np.full(max(*self.commonest, int(codes.max(initial=0))) + 3, -1.0)
-        ranks[list(self.commonest)] = np.arange(len(self.commonest))
-        return ranks.take(codes)
+        return self._ranks.take(codes + 2, mode="clip")
+
+    @cached_property
+    def _ranks(self) -> Floats:
+        """By value, from -2 up. The last stands for all higher values."""
+        ranks = np.full(max(self.commonest) + 4, -1.0)
+        ranks[np.add(self.commonest, 2)] = np.arange(len(self.commonest))
+        return ranks
 
 
 @dataclass(frozen=True)
@@ -74,7 +82,8 @@ class Encoding:
 
     def take_columns(self, columns: Ints) -> Self:
         """The encoding of these columns alone."""
-        return replace(self, columns=tuple(self.columns[column] for column in columns))
+        taken = tuple(self.columns[column] for column in columns)
+        return self if taken == self.columns else replace(self, columns=taken)
 
     def encode(self, table: Table) -> EncodedTable:
         """Encode labelled rows."""
@@ -83,21 +92,38 @@ class Encoding:
 
     def encode_values(self, values: Floats) -> EncodedTable:
         """Encode rows whose labels are unknown."""
-        scaled = np.empty((len(self.columns), len(values)), np.float32)
-        for index, encode in enumerate(self.columns):
-            scaled[index] = encode(values[:, index])
-        n_categories = [
-            len(column.commonest) if isinstance(column, CategoryRanks) else 0
-            for column in self.columns
-        ]
+        scaled, n_categories = interpolate(values, self._maps), np.zeros(len(self.columns), int)
+        for index, column in enumerate(self.columns):
+            if isinstance(column, CategoryRanks):
+                scaled[index], n_categories[index] = column(values[:, index]), len(column.commonest)
         return EncodedTable(
             scaled=scaled,
-            n_categories=np.array(n_categories),
+            n_categories=n_categories,
             labels=np.zeros(len(values), np.int32),
             n_classes=0,
             levels=self.levels,
             span=self._span(),
         )
+
+    @cached_property
+    def _maps(self) -> Maps:
+        scales = [
+            (each.knots, each.heights, each.median)
+            if isinstance(each, NumberScale)
+            else ((), (), 0)
+            for each in self.columns
+        ]
+        knots, heights, medians = zip(*scales, strict=True)
+        return Maps(
+            starts=np.cumsum([0, *map(len, knots)]),
+            knots=np.fromiter(chain.from_iterable(knots), float),
+            heights=np.fromiter(chain.from_iterable(heights), float),
+            fillers=np.array(medians, float),
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without the arrays, which would come through Ray read-only and compile apart."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     def _span(self) -> float:
         if self.scaling != "as-given":

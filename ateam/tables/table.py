@@ -68,6 +68,14 @@ class Table:
         kept = tuple(self.columns[column] for column in columns)
         return replace(self, values=self.values[:, columns], columns=kept)
 
+    def part(self, rows: Ints, columns: Ints) -> Self:
+        """These rows of these columns, by way of the smaller copy."""
+        if np.array_equal(columns, np.arange(len(self.columns))):
+            return self.take(rows)
+        if len(columns) * len(self) < len(rows) * len(self.columns):
+            return self.take_columns(columns).take(rows)
+        return self.take(rows).take_columns(columns)
+
     def canonical_order(self) -> Ints:
         """An order of the rows that looks random and depends on their contents alone."""
         odd = np.uint64(0x9E3779B97F4A7C15)

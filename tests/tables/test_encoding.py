@@ -26,6 +26,28 @@ def test_any_numbers_are_scaled_into_the_unit_range_in_order(scaling, values):
         assert column.kind == "category" or (np.diff(result[order]) >= 0).all()
 
 
+@pytest.mark.parametrize("scaling", [*SCALINGS, "as-given"])
+@given(any_values, any_values)
+def test_numbers_are_scaled_as_numpy_interpolates(scaling, known, new):
+    table = table_from(np.c_[known, np.arange(12) / 7], [0, 1] * 6).table
+    encoding = Encoding.fit(table, scaling)
+    numeric = [at for at, column in enumerate(table.columns) if column.kind == "number"]
+    encoding, values = encoding.take_columns(numeric), table.values[:, numeric]
+    values = np.r_[values, np.resize(new, values.shape)]
+    scaled = encoding.encode_values(values).scaled
+    for scale, given_values, result in zip(encoding.columns, values.T, scaled, strict=True):
+        filled = np.where(np.isnan(given_values), scale.median, given_values)
+        expected = np.interp(filled, scale.knots, scale.heights)
+        np.testing.assert_allclose(result, expected, atol=1e-7)
+
+
+def test_a_table_wider_than_one_block_is_encoded_as_its_columns_are_alone():
+    values = np.random.default_rng(0).normal(size=(700, 200))
+    encoding = Encoding.fit(table_from(values, [0, 1] * 350).table, "quantile")
+    last = encoding.take_columns([199]).encode_values(values[:, 199:])
+    assert np.array_equal(encoding.encode_values(values).grid.cells[199:], last.grid.cells)
+
+
 @given(any_values, st.permutations(range(12)))
 def test_the_order_of_rows_makes_no_difference(values, order):
     table = table_of(values.clip(-1e100, 1e100), [0, 1] * 6)
