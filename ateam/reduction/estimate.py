@@ -1,11 +1,10 @@
 """What a reduction costs: the whole procedure, scored on rows that none of it saw."""
 
 from dataclasses import dataclass, replace
-from math import sqrt
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ateam.arrays import Floats
 from ateam.classifiers import ClassifierError, classifier_from
 from ateam.evaluators.objective import ranks_within
 from ateam.memory.selection import Selection
@@ -113,8 +112,8 @@ def estimate(
         kept_rows=kept_rows,
         kept_columns=kept_columns,
         full_sampled=any(fold.full_sampled for fold in done),
-        confusion=confusion_of(reduced, n_classes).tolist(),
-        full_confusion=confusion_of(full, n_classes).tolist(),
+        confusion=reduced.confusion(n_classes).tolist(),
+        full_confusion=full.confusion(n_classes).tolist(),
     )
 
 
@@ -150,11 +149,6 @@ def _mark_fold(model: Model, inner: Training, crew: Crew, outer: Training, split
     return _Fold(marks(model), baseline(affordable), random, shape, sampled)
 
 
-def confusion_of(marks: Marks, n_classes: int) -> Floats:
-    cells = np.bincount(marks.labels * n_classes + marks.answers, marks.weights, n_classes**2)
-    return np.round(cells.reshape(n_classes, n_classes), 1)
-
-
 def _margins(
     reduced: Marks, full: Marks, metric: str, n_classes: int
 ) -> tuple[float, float] | tuple[None, None]:
@@ -171,6 +165,10 @@ def _margins(
             ]
         )
     ours, theirs = np.transpose(scores)
-    # Even no error at all among n rows leaves room for about 3 / n.
-    least = 3 / len(reduced.labels)
-    return max(1.96 * sqrt(ours.var()), least), max(1.96 * sqrt((ours - theirs).var()), least)
+    n_rows = len(reduced.labels)
+    return margin_from(ours, n_rows), margin_from(ours - theirs, n_rows)
+
+
+def margin_from(resampled: ArrayLike, n_rows: float) -> float:
+    """Half a 95% interval's width. Even no error at all among n rows leaves room for 3 / n."""
+    return float(max(1.96 * np.asarray(resampled).std(), 3 / n_rows))

@@ -33,11 +33,11 @@ def limits_of(table: Table, settings: Settings) -> Limits:
     required = np.flatnonzero(
         [each.required or settings.search == "rows" for each in table.columns]
     )
-    max_columns = max(count_of(settings.max_columns or n_columns, n_columns), 1)
+    max_columns = count_of(settings.max_columns or n_columns, n_columns)
     if max_columns < len(required):
         why = "only rows are searched" if settings.search == "rows" else "`keep` names them"
         raise InputError(
             f"max_columns allows {max_columns} of the columns, but {len(required)} have to stay: "
             f"{why}."
         )
-    return Limits(min_rows, max_rows and min(max_rows, len(table)), max_columns, required)
+    return Limits(min_rows, max_rows, max_columns, required)

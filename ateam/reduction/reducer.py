@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from math import inf, isqrt
+from math import inf
 
 import numpy as np
 
@@ -69,7 +69,7 @@ class Reducer:
         one_each = settings.clustering is not None and settings.one_per_cluster
         if limit is None and not one_each and settings.search != "columns":
             ladder = Ladder(training, crew)
-            limit = max(2 * training.limits.min_rows, isqrt(len(training.table)) // 2)
+            limit = training.pilot_limit
         limit = limit or len(training.table)
         scaling, inherited = self._pilots(limit)
         if ladder and ladder.splits:

@@ -10,7 +10,7 @@ from ateam.reduction.model import Model
 from ateam.settings import Scaling
 from ateam.sites.committee import Committee, Member, Patterns
 from ateam.sites.part import Brief, Part
-from ateam.sites.scoring import Tally, tally
+from ateam.sites.scoring import Scored, score_of
 from ateam.tables.summary import Summary, summarise
 from ateam.tables.table import Table
 
@@ -45,7 +45,7 @@ def count_patterns(source: Any, brief: Brief, committee: Committee) -> Patterns:
     return Patterns(patterns[:, :-1], patterns[:, -1], counts)
 
 
-def score_here(source: Any, brief: Brief, committee: Committee | None) -> Tally:
+def score_here(source: Any, brief: Brief, committee: Committee | None) -> Scored:
     """On the held-out rows. With no committee, what the site's own table achieves alone."""
     part, crew = Part(source, brief), brief.crew
     if committee is None:
@@ -54,7 +54,7 @@ def score_here(source: Any, brief: Brief, committee: Committee | None) -> Tally:
         )
         committee = Committee([_member(part, part.train.take(rows), crew.scalings[0])])
     probabilities = committee.predict_proba(part.test.values, part.test.columns, {})
-    return tally(probabilities, part.test, crew.settings.metric)
+    return score_of(probabilities, part.test, crew.settings.metric)
 
 
 def _member(part: Part, rows: Table, scaling: Scaling) -> Member:

@@ -22,7 +22,7 @@ def agree_on_scaling(sites: Federation) -> Scaling:
     if len(scalings) == 1 or not sites.searching:
         return scalings[0]
     with sites.stage("choosing a scaling", 0.1):
-        replies = sites.search(propose, scalings, sites.crew.budgets.pilot)
+        replies = sites.ask(propose, scalings, sites.crew.budgets.pilot, at=sites.searching)
     costs = _say(sites) @ [[proposal.cost for proposal in reply] for reply in replies]
     return scalings[int(np.argmin(costs))]
 
@@ -59,7 +59,10 @@ def _say(sites: Federation) -> Floats:
 def _ballots(
     sites: Federation, scaling: Scaling, budget: Budget, offered: list[Ints]
 ) -> list[Ints]:
-    return [reply[0].columns for reply in sites.search(propose, [scaling], budget, offered)]
+    return [
+        reply[0].columns
+        for reply in sites.ask(propose, [scaling], budget, offered, at=sites.searching)
+    ]
 
 
 def _by_votes(ballots: Sequence[Ints], say: Floats, n_columns: int, most: int) -> list[Ints]:
@@ -77,7 +80,7 @@ def _by_votes(ballots: Sequence[Ints], say: Floats, n_columns: int, most: int) -
 def _best(sites: Federation, scaling: Scaling, candidates: list[Ints]) -> Ints:
     if len(candidates) == 1:
         return candidates[0]
-    scores = _say(sites) @ sites.search(validate, scaling, candidates)
+    scores = _say(sites) @ sites.ask(validate, scaling, candidates, at=sites.searching)
     log("columns validated", sizes=[*map(len, candidates)], scores=scores.round(4).tolist())
     return candidates[int(np.argmax(scores >= scores.max() - (sites.settings.tolerance or 0)))]
 

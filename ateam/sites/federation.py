@@ -18,7 +18,7 @@ from ateam.sites.network import Network, Reply
 from ateam.sites.part import Brief, Whole
 from ateam.sites.reading import Plan
 from ateam.sites.settings import SiteSettings
-from ateam.sites.summaries import merged
+from ateam.tables.summary import merged
 from ateam.tables.table import Column
 
 
@@ -57,11 +57,11 @@ class Federation:
         ):
             lone = network.sites[int(np.argmin(has_classes))].name
             raise InputError(f"max_columns cannot be kept: {lone} has one class to choose them by.")
-        self.quotas: list[int | None] = [None] * len(plans)
         if settings.max_rows:
             n_rows = sum(int(each.class_counts.sum()) for each in self.census)
             most = count_of(settings.max_rows, n_rows)
-            self.quotas = quotas(self.training_counts, most, settings.min_per_class).tolist()
+            for at, quota in enumerate(quotas(self.training_counts, most, settings.min_per_class)):
+                self._briefs[at] = replace(self._briefs[at], quota=int(quota))
 
     def ask(
         self,
@@ -73,18 +73,6 @@ class Federation:
         """`function(source, brief, *arguments)` at every site, or at some."""
         sites = range(len(self._briefs)) if at is None else at
         asked = {site: (self._brief(site), *arguments) for site in sites}
-        return self.network.ask(function, asked, holds)
-
-    def search(
-        self,
-        function: Callable[..., Reply],
-        *arguments: Any,
-        at: Iterable[int] | None = None,
-        holds: str = "scores",
-    ) -> list[Reply]:
-        """`function(source, brief, quota, *arguments)` at the searching sites, or at these."""
-        sites = self.searching if at is None else at
-        asked = {site: (self._brief(site), self.quotas[site], *arguments) for site in sites}
         return self.network.ask(function, asked, holds)
 
     @contextmanager

@@ -39,8 +39,13 @@ class Brief:
     """None if the source is a Table, and so in the agreed form already."""
     crew: Crew
     tests: bool
+    """Whether it holds rows out to test the result."""
     weighs: bool
+    """Whether it holds rows out to weigh the sites' classifiers."""
     whole: Whole | None = None
+    """Known once the census is in."""
+    quota: int | None = None
+    """The most rows that it may send."""
     seconds: float | None = None
 
 
@@ -57,7 +62,7 @@ class Part:
             table.take(order[roles == role]) for role in range(3)
         )
 
-    def training(self, quota: int | None = None, columns: Ints | None = None) -> Training:
+    def training(self, columns: Ints | None = None) -> Training:
         """For a search under the common encoding and class shares, perhaps with fixed columns.
 
         It knows only the classes that are here, which some metrics insist on.
@@ -66,7 +71,7 @@ class Part:
         summary, counts = self.brief.whole
         here, labels = np.unique(self.train.labels, return_inverse=True)
         table = replace(self.train, labels=labels.astype(np.int32), classes=here)
-        settings = self.brief.crew.settings.but(max_rows=quota)
+        settings = self.brief.crew.settings.but(max_rows=self.brief.quota)
         if columns is not None:
             fixed = set(columns.tolist())
             marked = (replace(each, required=at in fixed) for at, each in enumerate(table.columns))

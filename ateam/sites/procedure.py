@@ -17,7 +17,7 @@ from ateam.sites.answering import count_patterns, score_here, train_here
 from ateam.sites.committee import Committee, Member, Patterns, stacking, vote, weighted_vote
 from ateam.sites.consensus import agree_on_columns, agree_on_scaling
 from ateam.sites.federation import Federation
-from ateam.sites.scoring import Tally
+from ateam.sites.scoring import Scored
 from ateam.sites.searching import reduce_here, select_here
 from ateam.sites.settings import ALL_DATA, META_LEARNING, OURS, SiteSettings
 from ateam.sites.sifting import sift, sifts
@@ -52,7 +52,7 @@ def crew_for(settings: SiteSettings) -> Crew:
 
 
 def learn(sites: Federation) -> Learnt:
-    settings, crew, everywhere = sites.settings, sites.crew, range(len(sites.census))
+    settings, crew = sites.settings, sites.crew
     scaling, ballots = crew.scalings[0], dict[int, Ints]()
     if settings.method == META_LEARNING:
         members = sites.ask(train_here, scaling, holds="classifiers")
@@ -64,7 +64,7 @@ def learn(sites: Federation) -> Learnt:
         if settings.columns != "own":
             columns, ballots = agree_on_columns(sites, scaling)
         with sites.stage("searching rows"):
-            sent = sites.search(reduce_here, scaling, columns, at=everywhere, holds="rows")
+            sent = sites.ask(reduce_here, scaling, columns, holds="rows")
     else:
         method = None if settings.method == ALL_DATA else row_method(settings.method)
         with sites.stage("selecting rows"):
@@ -79,7 +79,7 @@ def learn(sites: Federation) -> Learnt:
     return Learnt(committee, scaling, [*map(len, sent)], sent, kept, models, ballots)
 
 
-def scores(sites: Federation, committee: Committee | None) -> dict[int, Tally]:
+def scores(sites: Federation, committee: Committee | None) -> dict[int, Scored]:
     """At each site that holds rows out. With no committee, each site's own table answers."""
     testing = [site for site, census in enumerate(sites.census) if census.n_tested]
     return dict(zip(testing, sites.ask(score_here, committee, at=testing), strict=True))

@@ -54,7 +54,6 @@ class Survey(NamedTuple):
     header: Header
     n_rows: int
     classes: NDArray[Any]
-    class_counts: Ints
     sightings: dict[str, Sighting]
     """By the first site's names. Ignored columns and those that are not here have none."""
     extra: tuple[str, ...]
@@ -121,7 +120,6 @@ def survey(source: Any, reading: Reading, header: Header | None, texts: Collecti
         header=opened.header,
         n_rows=raw.n_rows,
         classes=labels.classes,
-        class_counts=np.bincount(labels.codes[labelled], minlength=len(labels.classes)),
         sightings=sightings,
         extra=tuple(name for at, name in enumerate(raw.names) if at not in used),
         notices=tuple(notices),

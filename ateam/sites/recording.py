@@ -18,7 +18,7 @@ from ateam.sites.federation import Federation
 from ateam.sites.network import Network
 from ateam.sites.procedure import Learnt, scores
 from ateam.sites.record import Rival, SiteRecord, SitesEstimate, SitesRecord, Travelled
-from ateam.sites.scoring import Tally, margin_of, total
+from ateam.sites.scoring import Scored, margin_of, total
 
 
 def record_of(agreement: Agreement, sites: Federation, learnt: Learnt, **facts: Any) -> SitesRecord:
@@ -82,8 +82,8 @@ def _site_record(
     agreement: Agreement,
     sites: Federation,
     learnt: Learnt,
-    together: Tally | None,
-    alone: Tally | None,
+    together: Scored | None,
+    alone: Scored | None,
 ) -> SiteRecord:
     site, kept, census = sites.network.sites[at], learnt.kept[at], sites.census[at]
     ballot, combiner = learnt.ballots.get(at), learnt.committee.combiner
@@ -114,5 +114,5 @@ def _travelled(network: Network, rows_sent: Sequence[int], sites: Iterable[int])
     return Travelled(rows=rows, bytes=sent.total(), bytes_by_content=sent, bytes_received=received)
 
 
-def _overall(tallies: dict[int, Tally], metric: str) -> float | None:
-    return finite(total([*tallies.values()], metric).score) if tallies else None
+def _overall(parts: dict[int, Scored], metric: str) -> float | None:
+    return finite(total([*parts.values()], metric).score) if parts else None

@@ -11,13 +11,13 @@ from ateam.arrays import Floats
 from ateam.classifiers import Fitted
 from ateam.errors import InputError
 from ateam.metrics import OWN_METRICS, score, score_answers
-from ateam.reduction.estimate import RESAMPLES, confusion_of
+from ateam.reduction.estimate import RESAMPLES, margin_from
 from ateam.reduction.marking import Marks
 from ateam.tables.encoded import EncodedTable
 from ateam.tables.table import Table
 
 
-class Tally(NamedTuple):
+class Scored(NamedTuple):
     confusion: Floats
     """True class x answer."""
     score: float
@@ -31,24 +31,24 @@ def answered(probabilities: Floats, table: Table) -> tuple[Fitted, EncodedTable]
     return _Answered(probabilities), labels
 
 
-def tally(probabilities: Floats, table: Table, metric: str) -> Tally:
+def score_of(probabilities: Floats, table: Table, metric: str) -> Scored:
     """How these probabilities score on the table's rows, of which there is at least one."""
     try:
         value = score(metric, *answered(probabilities, table))
     except InputError:  # such as an area under a curve, where a class is missing
         value = nan
     marks = Marks(table.labels, probabilities.argmax(axis=1), np.ones(len(table)), value)
-    return Tally(confusion_of(marks, len(table.classes)), value)
+    return Scored(marks.confusion(len(table.classes)), value)
 
 
-def total(tallies: Sequence[Tally], metric: str) -> Tally:
+def total(parts: Sequence[Scored], metric: str) -> Scored:
     """All their rows as one. A metric that needs more than answers is averaged over the rows."""
-    confusion = np.sum([each.confusion for each in tallies], axis=0)
+    confusion = np.sum([each.confusion for each in parts], axis=0)
     if metric in OWN_METRICS:
-        return Tally(confusion, _score_of(confusion, metric))
-    scored = [(each.score, each.confusion.sum()) for each in tallies if isfinite(each.score)]
+        return Scored(confusion, _score_from(confusion, metric))
+    scored = [(each.score, each.confusion.sum()) for each in parts if isfinite(each.score)]
     scores, sizes = np.transpose(scored or [(nan, 1)])
-    return Tally(confusion, float(np.average(scores, weights=sizes)))
+    return Scored(confusion, float(np.average(scores, weights=sizes)))
 
 
 def margin_of(confusion: Floats, metric: str) -> float | None:
@@ -56,11 +56,11 @@ def margin_of(confusion: Floats, metric: str) -> float | None:
     if metric not in OWN_METRICS:
         return None
     rng = np.random.default_rng(0)
-    scores = [_score_of(rng.gamma(confusion), metric) for _ in range(RESAMPLES)]
-    return float(max(1.96 * np.std(scores), 3 / confusion.sum()))
+    scores = [_score_from(rng.gamma(confusion), metric) for _ in range(RESAMPLES)]
+    return margin_from(scores, confusion.sum())
 
 
-def _score_of(confusion: Floats, metric: str) -> float:
+def _score_from(confusion: Floats, metric: str) -> float:
     labels, answers = np.nonzero(confusion)
     return score_answers(metric, labels, answers, len(confusion), confusion[labels, answers])
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
-from math import isqrt
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,7 +17,6 @@ from ateam.reduction.marking import mark, pooled
 from ateam.reduction.model import Model
 from ateam.reduction.reducer import Reducer
 from ateam.reduction.splits import sample, splits
-from ateam.reduction.training import Training
 from ateam.settings import Scaling
 from ateam.sites.part import Brief, Part
 from ateam.tables.table import Table
@@ -33,14 +31,13 @@ class Proposal(NamedTuple):
 def propose(
     source: Any,
     brief: Brief,
-    quota: int | None,
     scalings: Sequence[Scaling],
     budget: Budget,
     offered: Sequence[Ints] = (),
 ) -> list[Proposal]:
     """The best columns under each scaling, of a search that starts from the `offered` ones."""
-    training, crew = Part(source, brief).training(quota), brief.crew
-    limit, seconds = _pilot_limit(training), brief.seconds and brief.seconds / len(scalings)
+    training, crew = Part(source, brief).training(), brief.crew
+    limit, seconds = training.pilot_limit, brief.seconds and brief.seconds / len(scalings)
     rows = sample(training.table.labels, training.all_rows, limit).rows
     inherited = [Selection(rows, columns) for columns in offered]
     budget = budget._replace(population=max(budget.population, len(offered)))
@@ -58,7 +55,7 @@ def propose(
 
 
 def validate(
-    source: Any, brief: Brief, quota: int | None, scaling: Scaling, candidates: Sequence[Ints]
+    source: Any, brief: Brief, scaling: Scaling, candidates: Sequence[Ints]
 ) -> list[float]:
     """For each set of columns, the score of short searches with it in the site's inner folds.
 
@@ -71,11 +68,11 @@ def validate(
     budget, metric, scores = crew.budgets.pilot, crew.settings.metric, []
     with open_runtime(1) as runtime:
         for columns in candidates:
-            training, marked = part.training(quota, columns), []
+            training, marked = part.training(columns), []
             table, folds = training.table, splits(training.table, INNER_FOLDS, enough)
             stands_for = counts[table.classes] / np.bincount(table.labels)
             for number, (train, test) in enumerate(folds):
-                problem = training.problem(train, scaling, _pilot_limit(training), budget.rows)
+                problem = training.problem(train, scaling, training.pilot_limit, budget.rows)
                 seconds = brief.seconds and brief.seconds / len(candidates) / len(folds)
                 search = crew.short_search(f"{brief.name}/{number}", problem, budget, (), seconds)
                 found = problem.outward(runtime.solve([search])[0].solutions[0].selection)
@@ -87,15 +84,13 @@ def validate(
     return scores
 
 
-def reduce_here(
-    source: Any, brief: Brief, quota: int | None, scaling: Scaling, columns: Ints | None
-) -> Table:
+def reduce_here(source: Any, brief: Brief, scaling: Scaling, columns: Ints | None) -> Table:
     """The rows that the team keeps, in these columns or else in those that it chooses."""
     part, crew = Part(source, brief), copy(brief.crew)
     crew.scalings = (scaling,)
-    training = part.training(quota, columns)
+    training = part.training(columns)
     if len(training.table.classes) == 1:  # no row can be misclassified, so typical ones go
-        typical = KMedoids(size=_pilot_limit(training))
+        typical = KMedoids(size=training.pilot_limit)
         rows = sample(training.table.labels, training.all_rows, crew.budgets.final.rows).rows
         columns = np.arange(len(part.train.columns)) if columns is None else columns
         encoded = training.encoded(rows, scaling).take_columns(columns)
@@ -120,11 +115,6 @@ def select_here(source: Any, brief: Brief, scaling: Scaling, method: RowMethod |
         rng = np.random.default_rng(brief.crew.settings.seed)
         rows = method.select_rows(training.encoded(rows, scaling), rng)
     return _for_travel(training.table.take(rows), part)
-
-
-def _pilot_limit(training: Training) -> int:
-    limits = training.limits
-    return limits.max_rows or max(2 * limits.min_rows, isqrt(len(training.table)) // 2)
 
 
 def _for_travel(kept: Table, part: Part) -> Table:

@@ -7,8 +7,7 @@ import pytest
 import ateam
 from ateam import InputError
 from ateam.sites.spelling import agreed_spellings
-from ateam.sites.summaries import merged
-from ateam.tables.summary import QUANTILE_LEVELS, summarise
+from ateam.tables.summary import QUANTILE_LEVELS, merged, summarise
 from tests.samples import table_of
 from tests.sites.parts import answer_of, frame_of, reduced, three_sites, written
 
