@@ -9,25 +9,30 @@ if not (Path(__file__).parent / "agents").is_dir():
     __path__.append(str(Path(__file__).parent.parent))
 
 if TYPE_CHECKING:
-    from ateam.agents.base import Agent
-    from ateam.agents.constructors import Constructor
-    from ateam.errors import InputError
-    from ateam.estimators import AttributeSelector, InstanceSelector, ReducedClassifier
-    from ateam.evaluators.base import Evaluator
-    from ateam.evaluators.moves import Move
-    from ateam.evaluators.objective import Objective
-    from ateam.evaluators.pricer import Pricer
-    from ateam.evaluators.walk import Walk
-    from ateam.memory.policies import PickPolicy, ReplacePolicy
-    from ateam.memory.selection import Selection, Solution
-    from ateam.results.loading import load
-    from ateam.results.result import Result
-    from ateam.results.running import reduce
-    from ateam.sites.running import reduce_sites
-    from ateam.studies.running import run_experiment
-    from ateam.studies.study import read_study
-    from ateam.team.jobs import AgentError
-    from ateam.team.stopping import StopRule, Tally
+    from ateam.agents.base import Agent as Agent
+    from ateam.agents.constructors import Constructor as Constructor
+    from ateam.errors import InputError as InputError
+    from ateam.estimators import AttributeSelector as AttributeSelector
+    from ateam.estimators import InstanceSelector as InstanceSelector
+    from ateam.estimators import ReducedClassifier as ReducedClassifier
+    from ateam.evaluators.base import Evaluator as Evaluator
+    from ateam.evaluators.moves import Move as Move
+    from ateam.evaluators.objective import Objective as Objective
+    from ateam.evaluators.pricer import Pricer as Pricer
+    from ateam.evaluators.walk import Walk as Walk
+    from ateam.memory.policies import PickPolicy as PickPolicy
+    from ateam.memory.policies import ReplacePolicy as ReplacePolicy
+    from ateam.memory.selection import Selection as Selection
+    from ateam.memory.selection import Solution as Solution
+    from ateam.results.loading import load as load
+    from ateam.results.result import Result as Result
+    from ateam.results.running import reduce as reduce
+    from ateam.sites.running import reduce_sites as reduce_sites
+    from ateam.studies.running import run_experiment as run_experiment
+    from ateam.studies.study import read_study as read_study
+    from ateam.team.jobs import AgentError as AgentError
+    from ateam.team.stopping import StopRule as StopRule
+    from ateam.team.stopping import Tally as Tally
 
 # Imported on first use, so that `ateam --help` loads no numerical library.
 _HOMES = {
@@ -56,32 +61,7 @@ _HOMES = {
     "reduce_sites": "sites.running",
     "run_experiment": "studies.running",
 }
-__all__ = [
-    "Agent",
-    "AgentError",
-    "AttributeSelector",
-    "Constructor",
-    "Evaluator",
-    "InputError",
-    "InstanceSelector",
-    "Move",
-    "Objective",
-    "PickPolicy",
-    "Pricer",
-    "ReducedClassifier",
-    "ReplacePolicy",
-    "Result",
-    "Selection",
-    "Solution",
-    "StopRule",
-    "Tally",
-    "Walk",
-    "load",
-    "read_study",
-    "reduce",
-    "reduce_sites",
-    "run_experiment",
-]
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

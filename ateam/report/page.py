@@ -1,7 +1,7 @@
 """What a report of any kind is made of, and its HTML. Every text here is plain, not markup."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from importlib.resources import files
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -62,7 +62,7 @@ class Page:
     sections: Sequence[Section]
     footer: str
     tiles: Sequence[Tile] = ()
-    notices: Sequence[str] = field(default_factory=list)
+    notices: Sequence[str] = ()
 
     @property
     def figures(self) -> dict[str, Drawing]:

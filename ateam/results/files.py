@@ -7,14 +7,16 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from pydantic import ValidationError
+
 from ateam.errors import InputError
 
 FORMAT = 1
 RECORD = "result.json"
 REPORT = "report.html"
-WORKSHOP = ".ateam"
+WORK_FOLDER = ".ateam"
 """Holds the lock, the checkpoint and files being written. A finished folder has none."""
-READY = Path(WORKSHOP, "ready")
+READY = Path(WORK_FOLDER, "ready")
 """A complete result whose files are being moved into place."""
 
 
@@ -27,6 +29,7 @@ def read_json(folder: Path) -> dict[str, Any]:
     """A folder's result.json, if it is of a format that this version reads."""
     if not located(folder, RECORD).is_file():
         why = f"it has no {RECORD}" if folder.is_dir() else "there is no such folder"
+        why = "it is a file, and a result is a folder" if folder.is_file() else why
         raise InputError(f"{folder} holds no result: {why}.")
     with reading(folder, RECORD) as path:
         record: dict[str, Any] = json.loads(path.read_bytes())
@@ -63,7 +66,7 @@ def checksum(path: Path) -> str:
 
 
 def _cause(error: Exception) -> str:
-    if hasattr(error, "errors"):  # pydantic's
+    if isinstance(error, ValidationError):
         first = error.errors()[0]
         return f"{'.'.join(map(str, first['loc']))}: {first['msg']}".lstrip(": ")
     if isinstance(error, KeyError):

@@ -15,7 +15,7 @@ from ateam.results.files import (
     READY,
     RECORD,
     REPORT,
-    WORKSHOP,
+    WORK_FOLDER,
     checksum,
     write_json,
 )
@@ -41,7 +41,7 @@ class ResultFolder:
     ) -> None:
         self.path = Path(path).expanduser()
         self.overwrite, self.resume = overwrite, resume
-        self.checkpoint = self.path / WORKSHOP / "checkpoint"
+        self.checkpoint = self.path / WORK_FOLDER / "checkpoint"
         """Where a Checkpoint keeps its files."""
         self.earlier: dict[str, Any] = {}
         """The result.json that was there on entering, if it could be read."""
@@ -91,7 +91,7 @@ class ResultFolder:
                     yield staged
                 return
         self._install()
-        staged = self.path / WORKSHOP / "staged"
+        staged = self.path / WORK_FOLDER / "staged"
         shutil.rmtree(staged, ignore_errors=True)
         try:
             staged.mkdir()
@@ -165,12 +165,12 @@ def locked(folder: Path) -> Iterator[None]:
     """Make the folder, and keep other runs out of it. What stays empty is removed again."""
     from filelock import FileLock, Timeout
 
-    workshop = folder / WORKSHOP
-    made = [workshop, *(each for each in workshop.parents if not os.path.lexists(each))]
-    lock = FileLock(workshop / "lock", blocking=False)  # the system frees it when we die
+    work = folder / WORK_FOLDER
+    made = [work, *(each for each in work.parents if not os.path.lexists(each))]
+    lock = FileLock(work / "lock", blocking=False)  # the system frees it when we die
     try:
         try:
-            workshop.mkdir(parents=True, exist_ok=True)
+            work.mkdir(parents=True, exist_ok=True)
             lock.acquire()
         except Timeout:
             raise InputError(f"Another run is using {folder}. Choose another folder.") from None

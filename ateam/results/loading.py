@@ -7,14 +7,14 @@ from typing import Any
 from ateam.errors import InputError
 from ateam.plugins import import_object
 from ateam.results.files import RECORD, read_json, reading
-from ateam.results.models import Shelf
+from ateam.results.models import SavedModels
 from ateam.settings import Spec
 
 READERS = {
     "reduction": "ateam.results.result:read_result",
     "sites": "ateam.sites.result:read_result",
 }
-"""For each `kind` of result that predicts, the function from its Shelf to its Predictor."""
+"""For each `kind` of result that predicts, the function from its SavedModels to its Predictor."""
 
 
 def load(folder: str | PathLike[str], allow_code: bool = False, classifier: Spec = None) -> Any:
@@ -29,4 +29,4 @@ def load(folder: str | PathLike[str], allow_code: bool = False, classifier: Spec
         kind, checksums = str(record["kind"]), dict(record["files"])
     if kind not in READERS:
         raise InputError(f"{folder} holds a result of the kind {kind!r}, which predicts nothing.")
-    return import_object(READERS[kind])(Shelf(folder, checksums, allow_code, classifier))
+    return import_object(READERS[kind])(SavedModels(folder, checksums, allow_code, classifier))

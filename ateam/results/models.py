@@ -1,7 +1,7 @@
 """A Model on disk: its kept rows and its encoding, from which it is trained again. No pickle."""
 
 import json
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -55,13 +55,13 @@ def write_model(model: Model, layout: Layout, folder: Path, name: str = MODEL) -
 
 
 @dataclass(frozen=True)
-class Shelf:
+class SavedModels:
     """A saved result's models, and what the caller of `load` allows."""
 
     folder: Path
-    checksums: dict[str, str] = field(default_factory=dict)
-    allow_code: bool = False
-    classifier: Spec = None
+    checksums: dict[str, str]
+    allow_code: bool
+    classifier: Spec
     """The caller's own, to use in place of the one that the folder names."""
 
     def read_model(self, name: str = MODEL) -> tuple[Model, Layout]:

@@ -45,16 +45,23 @@ class Predictor(ABC):
     """`X` is a table or a file's path. With names, it needs only the kept columns, in any order."""
 
     layout: Layout
+    record: Any
+    """result.json, as the typed record of its kind."""
+
+    @property
+    def columns(self) -> list[str]:
+        """The kept columns' names, which new rows need. Those of an array are x1, x2 and so on."""
+        return list(self.record.columns)
+
+    @property
+    def finished(self) -> bool:
+        """False for the best so far of a run that was cut short."""
+        return bool(self.record.finished)
 
     @property
     @abstractmethod
     def classes(self) -> NDArray[Any]:
         """The labels, as they were given, in the order of `predict_proba`."""
-
-    @property
-    @abstractmethod
-    def finished(self) -> bool:
-        """False for the best so far of a run that was cut short."""
 
     @abstractmethod
     def predict(self, X: Any) -> NDArray[Any]:
@@ -63,3 +70,7 @@ class Predictor(ABC):
     @abstractmethod
     def predict_proba(self, X: Any) -> Floats:
         """Rows x classes."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """What result.json holds, but for its list of files."""
+        return dict(self.record.model_dump(mode="json", exclude={"files"}))

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
-from ateam.results.files import RECORD, REPORT, WORKSHOP, located, read_json
+from ateam.results.files import RECORD, REPORT, WORK_FOLDER, located, read_json
 from ateam.results.folder import locked
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def plot_of(name: str, record: Any, *more: Any) -> "Figure":
 def renew_report(folder: Path) -> Path:
     """Write a saved result's report again. The old one stays until the new one is whole."""
     record = read_json(folder)
-    with locked(folder), TemporaryDirectory(dir=folder / WORKSHOP) as scratch:
+    with locked(folder), TemporaryDirectory(dir=folder / WORK_FOLDER) as scratch:
         for name in (RECORD, *record.get("files", ())):
             if name != REPORT and Path(name).name == name and located(folder, name).is_file():
                 shutil.copyfile(located(folder, name), Path(scratch, name))

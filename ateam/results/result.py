@@ -16,7 +16,7 @@ from ateam.reduction.model import Model
 from ateam.results.files import located, write_json
 from ateam.results.folder import ResultFolder
 from ateam.results.frontier import FrontierPoint
-from ateam.results.models import Shelf, model_files, write_model
+from ateam.results.models import SavedModels, model_files, write_model
 from ateam.results.portrait import PORTRAIT, Portrait, portrait_of, read_portrait, write_portrait
 from ateam.results.predictor import Layout, Predictor
 from ateam.results.record import Record, read_record
@@ -50,11 +50,6 @@ class Result(Predictor):
         return self.model.rows
 
     @property
-    def columns(self) -> list[str]:
-        """The kept columns' names. Those of an array are x1, x2 and so on."""
-        return list(self.record.columns)
-
-    @property
     def column_positions(self) -> Ints:
         """Ascending positions among the columns other than the target, from 0."""
         return self.model.columns
@@ -72,10 +67,6 @@ class Result(Predictor):
     def search_score(self) -> float | None:
         """The score on the rows that the search saw. It is optimistic: quote the estimate."""
         return self.record.search_score
-
-    @property
-    def finished(self) -> bool:
-        return self.record.finished
 
     @property
     def frontier(self) -> list[FrontierPoint]:
@@ -172,10 +163,6 @@ class Result(Predictor):
             add_report(staged)
         return folder.destination(self.finished)
 
-    def to_dict(self) -> dict[str, Any]:
-        """What result.json holds, but for its list of files."""
-        return self.record.model_dump(mode="json", exclude={"files"})
-
     def __str__(self) -> str:
         return summary_text(self.record)
 
@@ -195,8 +182,8 @@ class Result(Predictor):
         )
 
 
-def read_result(shelf: Shelf) -> Result:
-    record = read_record(shelf.folder)
-    paths = [located(shelf.folder, name) for name in REDUCED if name in record.files]
+def read_result(saved: SavedModels) -> Result:
+    record = read_record(saved.folder)
+    paths = [located(saved.folder, name) for name in REDUCED if name in record.files]
     cells = {path.name: path.read_bytes() for path in paths if path.is_file()}
-    return Result(record, *shelf.read_model(), cells, read_portrait(shelf.folder))
+    return Result(record, *saved.read_model(), cells, read_portrait(saved.folder))

@@ -14,7 +14,7 @@ from ateam.arrays import Floats
 from ateam.reduction.model import Model
 from ateam.results.files import reading, write_json
 from ateam.results.folder import ResultFolder
-from ateam.results.models import MODEL, Shelf, model_files, write_model
+from ateam.results.models import MODEL, SavedModels, model_files, write_model
 from ateam.results.predictor import Layout, Predictor
 from ateam.results.reporting import add_report, plot_of
 from ateam.sites.committee import Combiner, Committee, Member
@@ -53,11 +53,6 @@ class SitesResult(Predictor):
         return {site.name: list(site.rows) for site in self.record.sites}
 
     @property
-    def columns(self) -> list[str]:
-        """The columns that new rows need."""
-        return list(self.record.columns)
-
-    @property
     def classes(self) -> NDArray[Any]:
         return self.models[0].kept.classes
 
@@ -69,10 +64,6 @@ class SitesResult(Predictor):
     def estimate(self) -> SitesEstimate | None:
         """Scores on unseen rows. If there are none, `record.why_no_estimate` says why."""
         return self.record.estimate
-
-    @property
-    def finished(self) -> bool:
-        return self.record.finished
 
     @property
     def table(self) -> "pd.DataFrame":
@@ -119,10 +110,6 @@ class SitesResult(Predictor):
             add_report(staged)
         return folder.path
 
-    def to_dict(self) -> dict[str, Any]:
-        """What result.json holds, but for its list of files."""
-        return self.record.model_dump(mode="json", exclude={"files"})
-
     def __repr__(self) -> str:
         return summary_text(self.record)
 
@@ -138,15 +125,15 @@ class SitesResult(Predictor):
         return Committee([*map(Member.of, self.models)], self.combiner)
 
 
-def read_result(shelf: Shelf) -> SitesResult:
-    with reading(shelf.folder, COMMITTEE, shelf.checksums) as path:
+def read_result(saved: SavedModels) -> SitesResult:
+    with reading(saved.folder, COMMITTEE, saved.checksums) as path:
         stored, combiner = json.loads(path.read_bytes()), None
         if stored["combiner"]:
             weights, bias, logits = stored["combiner"]
             combiner = Combiner(np.array(weights), np.array(bias), logits)
         names, spellings = _names(stored["models"]), stored["spellings"]
-    models, layouts = zip(*map(shelf.read_model, names), strict=True)
-    return SitesResult(read_sites_record(shelf.folder), [*models], combiner, layouts[0], spellings)
+    models, layouts = zip(*map(saved.read_model, names), strict=True)
+    return SitesResult(read_sites_record(saved.folder), [*models], combiner, layouts[0], spellings)
 
 
 def _names(n_models: int) -> list[str]:

@@ -44,7 +44,7 @@ def understand_given(
             raise InputError("Reducing requires y to be passed, but the target y is None.")
         return understand_with_target(raw, reading, group_names)
     labels, target = labels_from_vector(y), name_for_labels(raw, y, reading)
-    if (name := getattr(y, "name", None)) in raw.names:
+    if (name := _own_name(y)) in raw.names:
         notice = f"A column has the labels' own name, {name!r}. If it holds them, ignore it."
         labels = labels._replace(notices=(notice,))
     return understand(raw, labels, target, reading, None, group_names), None
@@ -52,11 +52,16 @@ def understand_given(
 
 def name_for_labels(raw: RawTable, y: Any, reading: Reading) -> str:
     """The target's name, when its labels come apart from the table."""
-    name = getattr(y, "name", None)
-    target = str(reading.target or (name if isinstance(name, str) and name else "class"))
+    target = str(reading.target or _own_name(y) or "class")
     while target in raw.names:
         target += "_"
     return target
+
+
+def _own_name(y: Any) -> str | None:
+    """Of a series, or of a frame's only column."""
+    name = next(iter(y.columns), None) if hasattr(y, "columns") else getattr(y, "name", None)
+    return name if isinstance(name, str) else None
 
 
 def values_for(X: Any, columns: Sequence[Column], names: Sequence[str], named: bool) -> Floats:
@@ -68,17 +73,11 @@ def values_for(X: Any, columns: Sequence[Column], names: Sequence[str], named: b
         raw.plain[at] and column.kind == "number"
         for at, column in zip(sources, columns, strict=True)
     ]
-    if all(is_plain):
-        values = raw.numbers(sources)
-    else:
-        values = np.empty((raw.n_rows, len(columns)), order="F")
-        raw.fill(values, {index: at for index, at in enumerate(sources) if is_plain[index]})
-        for index, (at, column) in enumerate(zip(sources, columns, strict=True)):
-            if not is_plain[index]:
-                cells = (
-                    raw.texts(at) if column.kind == "category" else raw.cells(at, column.decimal)
-                )
-                values[:, index] = read_as(cells, column, raw.decimal)
+    values = raw.with_plain(sources, is_plain)
+    for index, (at, column) in enumerate(zip(sources, columns, strict=True)):
+        if not is_plain[index]:
+            cells = raw.texts(at) if column.kind == "category" else raw.cells(at, column.decimal)
+            values[:, index] = read_as(cells, column, raw.decimal)
     clip(values)
     return values
 

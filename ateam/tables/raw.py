@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ateam.arrays import Floats
 from ateam.errors import InputError, suggestion
 from ateam.settings import ColumnName
@@ -44,6 +46,14 @@ class RawTable:
         """Put plain columns into `values`, given their positions by their index there."""
         if columns:
             values[:, list(columns)] = self.numbers(list(columns.values()))
+
+    def with_plain(self, columns: list[int], is_plain: Sequence[bool]) -> Floats:
+        """A new array for these columns, in which those that are taken as plain are filled in."""
+        if all(is_plain) and columns:
+            return self.numbers(columns)
+        values = np.empty((self.n_rows, len(columns)), order="F")
+        self.fill(values, {index: at for index, at in enumerate(columns) if is_plain[index]})
+        return values
 
     def texts(self, column: int) -> Texts:
         """A column as text, with every digit of a long number."""

@@ -34,11 +34,7 @@ class ColumnReader:
         self.useless: dict[int, str] = {}
         """The reasons, by position in the raw table."""
         is_plain = [raw.plain[at] and at not in categorical for at in wanted]
-        if all(is_plain) and wanted:
-            self.values = raw.numbers(self.sources)
-        else:
-            self.values = np.empty((raw.n_rows, len(wanted)), order="F")
-            raw.fill(self.values, {index: at for index, at in enumerate(wanted) if is_plain[index]})
+        self.values = raw.with_plain(self.sources, is_plain)
         if rows is not None:
             self.values = self.values[rows]
         others = [index for index, plain in enumerate(is_plain) if not plain]

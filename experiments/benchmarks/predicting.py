@@ -4,7 +4,6 @@ Each predictor gets the same raw DataFrame through its public `predict`, so matc
 the columns is timed too. The reductions have the default settings.
 """
 
-import time
 from collections.abc import Callable, Iterator
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,7 +13,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from threadpoolctl import threadpool_limits
 
 import ateam
-from experiments.benchmarks.common import folds, show, verdict
+from experiments.benchmarks.common import folds, show, timed, verdict
 
 TARGET = 20
 
@@ -52,9 +51,4 @@ def _rows(name: str) -> Iterator[tuple[Any, ...]]:
 
 
 def _least_seconds(predict: Callable[[Any], Any], rows: Any) -> float:
-    times = []
-    for _ in range(25):
-        began = time.process_time()
-        predict(rows)
-        times.append(time.process_time() - began)
-    return min(times)
+    return min(timed(predict, rows).cpu_seconds for _ in range(25))

@@ -1,8 +1,6 @@
 """The ticks that the kernels are expected to take."""
 
-from ateam.evaluators.nearest.state import (
-    measuring_work,
-)
+from ateam.evaluators.nearest.state import measuring_work
 from ateam.evaluators.objective import Objective
 
 _measuring_work = measuring_work.py_func  # type: ignore[attr-defined]

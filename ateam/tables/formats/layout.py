@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
@@ -120,7 +120,7 @@ class _Head:
         rows = self.rows[start:]
         return any(row[-1] for row in rows) and len({row[0] for row in rows}) == len(rows)
 
-    def _count(self, at: int, test: Any) -> int:
+    def _count(self, at: int, test: Callable[[str], bool]) -> int:
         """How many of a row's cells in the columns of numbers and dates pass the test."""
         return sum(test(self.rows[at][column]) for column in self.quantities)
 
@@ -214,14 +214,16 @@ def _is_footer(row: Row, above: Iterable[Row], width: int) -> bool:
     return not has_words and all(other[0] != row[0] for other in above)
 
 
-def used_columns(layout: Layout, is_empty: Any, known: Sequence[str] | None) -> range:
+def used_columns(
+    layout: Layout, is_empty: Callable[[int], bool], known: Sequence[str] | None
+) -> range:
     """All but the empty, unnamed columns at either edge."""
     columns = range(layout.width)
 
     def is_padding(at: int) -> bool:
         if layout.header is None:
-            return (known is None or len(columns) > len(known)) and bool(is_empty(at))
-        return not str(layout.header[at]).strip() and bool(is_empty(at))
+            return (known is None or len(columns) > len(known)) and is_empty(at)
+        return not str(layout.header[at]).strip() and is_empty(at)
 
     while len(columns) > 1 and is_padding(columns[-1]):
         columns = columns[:-1]
