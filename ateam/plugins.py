@@ -7,6 +7,7 @@ import re
 import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from traceback import extract_tb
 from typing import Any, ClassVar, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -46,7 +47,7 @@ def split_spec(spec: Any) -> tuple[Any, dict[str, Any]]:
 
 
 def resolve(spec: Any, catalogue: Mapping[str, Any], method: str, what: str) -> Any:
-    """Build the part that `spec` names, which must have `method`.
+    """Build the part that `spec` names, which must descend from the base class with `method`.
 
     A part is given as an instance, a class, a name in the catalogue, `module:Class` or
     `file.py:Class`; any but the first may stand in `{use: ..., field: value}`.
@@ -58,18 +59,25 @@ def resolve(spec: Any, catalogue: Mapping[str, Any], method: str, what: str) -> 
         elif is_import_path(part):
             part = import_object(part)
         else:
-            raise InputError(f"There is no {what} {part!r}. {suggestion(part, catalogue)}")
-    if not hasattr(part, method):
-        raise InputError(f"{part!r} is no {what}: it has no `{method}` method.")
+            own = " Name a class as module:Class or file.py:Class." if part[:1].isupper() else ""
+            raise InputError(f"There is no {what} {part!r}. {suggestion(part, catalogue)}{own}")
+    built_in = next(iter(catalogue.values()))
+    base = next(each for each in reversed(built_in.__mro__) if hasattr(each, method))
+    kind = part if isinstance(part, type) else type(part)
+    if not issubclass(kind, base):
+        shown = kind.__name__ if kind is part else repr(part)
+        raise InputError(f"{shown} is no {what}: it has to subclass {base.__name__}.")
     if not isinstance(part, type):
         return part
+    plugin: type[Plugin] = part
     try:
-        return part(**fields)
+        return plugin(**fields)
     except ValidationError as error:
-        known = getattr(part, "model_fields", {})
-        raise InputError(f"The {what} {part.__name__}: {explain(error, known)}") from None
+        raise InputError(
+            f"The {what} {plugin.name}: {explain(error, plugin.model_fields)}"
+        ) from None
     except TypeError as error:
-        raise InputError(f"The {what} {part.__name__}: {error}") from None
+        raise InputError(f"The {what} {plugin.name}: {error}") from None
 
 
 def explain(error: ValidationError, known: Mapping[str, Any]) -> str:
@@ -103,12 +111,29 @@ def with_files_replaced(settings: Any, replace: Callable[[str], object]) -> Any:
 
 def import_object(path: str) -> Any:
     """The object at `module:Name`, `module.Name` or `file.py:Name`."""
+    if path.endswith(".py"):
+        raise InputError(f"Cannot load {path}: name a class in it, as {path}:Class.")
     place, _, name = path.rpartition(":" if ":" in path else ".")
     try:
         module = _import_file(place) if place.endswith(".py") else importlib.import_module(place)
-        return getattr(module, name)
-    except (ImportError, AttributeError, OSError, SyntaxError, ValueError) as error:
-        raise InputError(f"Cannot load {path}: {error}") from error
+        if hasattr(module, name):
+            return getattr(module, name)
+    except Exception as error:  # importing runs the user's code, which may raise anything
+        raise InputError(f"Cannot load {path}: {_why_not_loaded(error, place, name)}") from error
+    classes = [key for key, value in vars(module).items() if isinstance(value, type)]
+    hint = f" {suggestion(name, classes)}" if classes else ""
+    raise InputError(f"Cannot load {path}: there is no {name!r} in it.{hint}")
+
+
+def _why_not_loaded(error: Exception, place: str, name: str) -> str:
+    file = Path(place if place.endswith(".py") else f"{place.replace('.', '/')}.py")
+    why = str(error).partition("\n")[0]
+    frames = extract_tb(error.__traceback__)
+    if lines := [frame.lineno for frame in frames if Path(frame.filename) == file.resolve()]:
+        return f"line {lines[-1]}: {type(error).__name__}: {why}"
+    if isinstance(error, ModuleNotFoundError) and file.is_file():
+        return f"{why}. For the file here, write {file}:{name}."
+    return why
 
 
 USER_MODULE_PREFIX = "ateam_user_"

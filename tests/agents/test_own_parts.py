@@ -60,10 +60,29 @@ def test_an_agent_does_the_same_however_it_is_named(evaluator):
         (f"{FILE}:Missing", "Cannot load .*Missing"),
         ("nowhere.py:DropRedundant", "Cannot load nowhere.py"),
         (f"{FILE}:Walk", "no agent"),
+        (f"{FILE}:Dropredundant", "Did you mean 'DropRedundant'"),
+        (str(FILE), "name a class in it"),
+        ("DropRedundant", "file.py:Class"),
+        (type("Plain", (), {"improve": print}), "Plain is no agent: it has to subclass Agent"),
+        ({"use": "tabu-rows", "tenur": 2}, "The agent tabu-rows: "),
         (ateam.Agent, "abstract"),
     ],
 )
 def test_a_bad_agent_or_field_is_refused_before_any_work(spec, message):
+    with pytest.raises(InputError, match=message):
+        Crew(settings_of(agents=[spec]))
+
+
+@pytest.mark.parametrize(
+    ("spec", "message"),
+    [
+        ("mine.py:Mine", "line 2: PydanticUserError: .*type annotation"),
+        ("mine:Mine", "No module named 'mine'. For the file here, write mine.py:Mine"),
+    ],
+)
+def test_a_file_that_does_not_load_is_refused_with_the_reason(spec, message, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("mine.py").write_text("import ateam\nclass Mine(ateam.Agent):\n    tries = 5\n")
     with pytest.raises(InputError, match=message):
         Crew(settings_of(agents=[spec]))
 
