@@ -1,17 +1,25 @@
 """Every setting, defined once for flags, YAML and Python. Imports nothing heavy."""
 
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, WrapValidator
 
 from ateam.decoding import WESTERN
 from ateam.errors import InputError
-from ateam.plugins import explain
+from ateam.plugins import Plugin, explain
 
 
-def _count_or_share(limit: float) -> int | float:
-    if limit >= 1 and limit != int(limit):
-        raise ValueError("give a whole count, or a share below 1")
+def _count_or_share(given: Any, as_number: Callable[[Any], float]) -> int | float:
+    expected = "give a whole count, or a share below 1 such as 0.1"
+    try:
+        limit = as_number(given)
+    except ValidationError:
+        raise ValueError(expected) from None
+    if limit == 1 and "." in str(given):  # scikit-learn reads 1.0 as all
+        raise ValueError("1.0 could mean one or all: give 1 for one, or a count that covers all")
+    if isinstance(given, bool) or (limit > 1 and limit != int(limit)):
+        raise ValueError(expected)
     return int(limit) if limit >= 1 else limit
 
 
@@ -21,16 +29,17 @@ def count_of(limit: float, total: int) -> int:
 
 
 def listed(names: Any) -> Any:
-    return (names,) if isinstance(names, str | int) else names
+    return (names,) if isinstance(names, str | int | Mapping | Plugin | type) else names
 
 
-Limit = Annotated[int | float, Field(gt=0, lt=2**53), AfterValidator(_count_or_share)]
+Limit = Annotated[int | float, Field(gt=0, lt=2**53), WrapValidator(_count_or_share)]
 ColumnName = str | int
 ColumnNames = Annotated[tuple[ColumnName, ...], BeforeValidator(listed)]
 Effort = Literal["fast", "normal", "thorough"]
 Scaling = Literal["min-max", "standard", "quantile", "as-given"]
 Spec = Any
 """A name, an import path, `{use: ..., field: value}`, or in Python the object itself."""
+Specs = Annotated[tuple[Spec, ...], BeforeValidator(listed)]
 
 
 class Strict(BaseModel):
@@ -114,9 +123,9 @@ class Settings(Reading):
     evaluator: Spec = None
     """What scores a selection. Default: nearest for 1nn, else refit."""
 
-    agents: tuple[Spec, ...] | None = Field(None, min_length=1)
+    agents: Specs | None = Field(None, min_length=1)
     """The agents that improve selections. Default: the built-in team."""
-    constructors: tuple[Spec, ...] | None = Field(None, min_length=1)
+    constructors: Specs | None = Field(None, min_length=1)
     """What builds the first selections. Default: the built-in ones in turn."""
     population: int | None = Field(None, ge=1)
     """How many selections the final search's population holds. Default: set by `effort`."""
@@ -124,7 +133,7 @@ class Settings(Reading):
     """Which selection a job starts from."""
     replace: Spec = "worst"
     """Which selection a job's result replaces."""
-    stop: tuple[Spec, ...] | None = Field(None, min_length=1)
+    stop: Specs | None = Field(None, min_length=1)
     """Rules that end the final search; the first one met does. Default: set by `effort`."""
     window: int = Field(4, ge=1)
     """How many jobs of one population run at once. A wide window searches worse."""

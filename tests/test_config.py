@@ -47,6 +47,23 @@ def test_column_names_stay_text(read):
     assert read("keep: [no, 010, 2024-01-31, 3]").keep == ("no", "010", "2024-01-31", 3)
 
 
+def test_a_single_part_needs_no_list(read):
+    settings = read("agents: annealing\nstop: {use: jobs, count: 5}")
+    assert (settings.agents, settings.stop) == (("annealing",), ({"use": "jobs", "count": 5},))
+
+
+def test_a_key_at_the_wrong_depth_is_told_its_place(read):
+    with pytest.raises(InputError, match=r"line 2: .*'target'. It belongs under 'settings'"):
+        read("name: s\ntarget: y", Study)
+
+
+@pytest.mark.parametrize("limit", [1.0, "1.0"])
+def test_a_limit_of_one_point_zero_is_not_silently_one(limit):
+    assert Settings.of(max_columns="1").max_columns == 1
+    with pytest.raises(InputError, match="one or all"):
+        Settings.of(max_columns=limit)
+
+
 def test_overrides_win_and_users_own_keys_stay(read):
     text = "name: s\nsettings: &s {seed: 1, max-rows: 4}\nmethods: [*s]\nnamed: {max-rows: *s}"
     study = read(text, Study, {"settings.seed": 2})
@@ -69,7 +86,7 @@ ALIASES = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" f
     [
         ("name: s\nmethods:\n- seed: 1\n  max_row: 2", r"line 4: .*'methods.max_row'.*'max_rows'"),
         ("name: s\nsettings:\n  max-rows: 0", "line 3: settings.max_rows"),
-        ("name: s\nsettings: {max_rows: few}", "max_rows: .*valid number"),
+        ("name: s\nsettings: {max_rows: few}", "max_rows: give a whole count, or a share"),
         ("nmae: s", "line 1: .*Did you mean 'name'"),
         ("settings: {}", "'name' is missing"),
         ("name: a\n\nname: b", "twice, on lines 1 and 3"),

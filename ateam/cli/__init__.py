@@ -61,7 +61,8 @@ def _not_understood(word: str, name: str, command: Any) -> str:
     close = get_close_matches(word.partition("=")[0], flags, n=1, cutoff=0.7)
     hint = f"Did you mean {close[0]}?" if close else f"See `ateam {name} --help`."
     if not word.startswith("-"):
-        return f"{word!r} is one word too many. Part a list by commas, and quote spaces. {hint}"
+        advice = "Join a list with commas, and quote a name that has spaces."
+        return f"{word!r} is one word too many. {advice} {hint}"
     return f"There is no option {word}. {hint}"
 
 

@@ -17,8 +17,7 @@ def complaints(
     path: Path | None,
 ) -> str:
     """A line for each setting that is wrong."""
-    # Where a share would do as well, to ask for an integer would mislead.
-    problems = sorted(error.errors(), key=lambda problem: problem["type"] == "int_parsing")
+    problems = error.errors()
     # A misspelt key also makes the right one missing, and its list too short.
     unknown = [problem for problem in problems if problem["type"] == "extra_forbidden"]
     sentences: dict[KeyPath, str] = {}
@@ -26,20 +25,27 @@ def complaints(
         place, siblings = _follow(problem["loc"], values, model)
         key = ".".join(str(step) for step in place if isinstance(step, str))
         if problem["type"] == "extra_forbidden":
-            sentence = f"there is no setting {key!r}. {suggestion(str(place[-1]), siblings)}"
+            sentence = f"there is no setting {key!r}. {_hint(str(place[-1]), siblings)}"
         elif problem["type"] == "missing":
             key = f"{key}.{problem['loc'][-1]}".lstrip(".")
             sentence = f"the setting {key!r} is missing."
         else:
             message = problem["msg"].removeprefix("Value error, ").rstrip(".")
-            sentence = f"{key}: {message}." if key else f"{message}."
+            sentence = (f"{key}: " if key else "") + message + ("" if message[-1:] == "?" else ".")
         line = lines.get(spelt_alike(place))
         where = f"{path.name}, line {line}" if path and line else "Bad settings"
         sentences.setdefault(place, f"{where}: {sentence}")
     return "\n".join(list(sentences.values())[:10])
 
 
-def _follow(location: KeyPath, value: Any, annotation: Any) -> tuple[KeyPath, list[str]]:
+def _hint(key: str, siblings: dict[str, Any]) -> str:
+    homes = [name for name, annotation in siblings.items() if key in fields_of(annotation)]
+    if homes and f"{key}s" not in siblings:
+        return f"It belongs under {homes[0]!r}."
+    return suggestion(key, siblings)
+
+
+def _follow(location: KeyPath, value: Any, annotation: Any) -> tuple[KeyPath, dict[str, Any]]:
     """A pydantic location without its names of types, and the keys allowed at its last step."""
     place: list[str | int] = []
     fields: dict[str, Any] = {}
@@ -51,4 +57,4 @@ def _follow(location: KeyPath, value: Any, annotation: Any) -> tuple[KeyPath, li
             continue
         place.append(step)
         value = value[step]
-    return tuple(place), list(fields)
+    return tuple(place), fields

@@ -24,7 +24,8 @@ QUICK = "--effort fast --workers 1 --max-rows 9 --no-estimate"
         ("t.csv --target size", "'size' is continuous"),
         ("t.csv --ignore size,town,zip,joined", "No column is left"),
         ("t.csv --max-rows 2", "3 are needed"),
-        ("t.csv --max-rows 0", "max_rows: Input should be greater than 0"),
+        ("t.csv --max-rows 0", "max_rows: give a whole count, or a share below 1"),
+        ("t.csv --max-rows 10%", "a share below 1 such as 0.1"),
         ("t.csv --max-columns 1 --keep size --keep town", "2 have to stay"),
         ("t.csv --config c.yaml", "line 2: there is no setting 'max_row'. Did you mean 'max_rows'"),
         ("t.csv --config none.yaml", "no file none.yaml"),
@@ -50,6 +51,7 @@ def test_reduce_names_the_cause_and_leaves_nothing_behind(ateam, given, cause):
     ("line", "cause"),
     [
         ("predict none t.csv", "no such folder"),
+        ("predict t.csv .", "t.csv holds no result: it is a file, and a result is a folder"),
         ("predict . t.csv", "no result.json"),
         ("report .", "no result.json"),
         ("list agnets", "Did you mean 'agents'?"),
