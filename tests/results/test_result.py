@@ -24,6 +24,10 @@ def test_the_table_is_the_kept_part_of_the_frame(result):
     assert "id" not in result.columns
 
 
+def test_labels_in_a_one_column_frame_keep_its_name():
+    assert ateam.reduce(X, FRAME[["plan"]], **QUICK).table.columns[-1] == "plan"
+
+
 def test_the_summary_sets_the_estimate_beside_the_full_table_and_random_rows(result):
     for score in (result.estimate.reduced, result.estimate.full, result.estimate.random):
         assert f"{score:.1%}" in str(result)
