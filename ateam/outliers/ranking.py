@@ -128,8 +128,8 @@ class _Verdicts:
 
     def explain_label(self, row: int) -> str:
         return (
-            f"looks like {self.table.classes[self.rival[row]]} to {self.rival_neighbours[row]} of "
-            f"its nearest rows and {self.rival_trees[row]:.0%} of a forest's votes"
+            f"looks like {self.table.classes[self.rival[row]]} ({self.rival_neighbours[row]} of "
+            f"its nearest rows, {self.rival_trees[row]:.0%} of a forest's votes)"
         )
 
     def explain_distance(self, row: int) -> str:
