@@ -57,9 +57,9 @@ def _holds_integers(y: Any) -> bool:
 def _from_objects(labels: list[Any]) -> Labels:
     try:
         distinct = [label for label in dict.fromkeys(labels) if not _is_missing(label)]
+        distinct.sort(key=lambda label: (isinstance(label, str), label))
     except TypeError:
         raise InputError("Unknown label type: a label must be a number or a text.") from None
-    distinct.sort(key=lambda label: (isinstance(label, str), label))
     index = {label: at for at, label in enumerate(distinct)}
     codes = np.array([index.get(label, -1) for label in labels], np.int32)
     if all(isinstance(label, int | float | np.number | np.bool_) for label in distinct):

@@ -247,3 +247,8 @@ def test_a_dict_of_cells_is_one_new_row():
     known = table_from({"x": [0.5, 1.5], "t": ["u", "v"]}, [0, 1])
     values = values_for({"t": "v", "x": 2}, known.table.columns, known.names, known.named)
     assert values.tolist() == [[2, 1]]
+
+
+def test_labels_that_have_no_order_are_refused():
+    with pytest.raises(InputError, match="Unknown label type"):
+        table_from(np.eye(4), [1, pd.Timestamp("2024-01-01")] * 2)

@@ -33,7 +33,7 @@ class State(NamedTuple):
     labels: Ints
     weights: Floats
     tilt: float
-    """An eighth of the sharpness."""
+    """The sharpness as `margin_loss` takes it, for this many columns: see `scoring.tilt_for`."""
 
     columns: Ints
     kept: Ints
