@@ -171,4 +171,4 @@ def _margins(
 
 def margin_from(resampled: ArrayLike, n_rows: float) -> float:
     """Half a 95% interval's width. Even no error at all among n rows leaves room for 3 / n."""
-    return float(max(1.96 * np.asarray(resampled).std(), 3 / n_rows))
+    return float(max(1.96 * np.asarray(resampled).std(), min(3 / n_rows, 1)))

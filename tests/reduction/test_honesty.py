@@ -35,6 +35,10 @@ def test_on_a_learnable_table_the_estimate_is_what_new_rows_score():
     assert found.reduced > found.random
 
 
+def test_the_margin_over_two_rows_is_no_wider_than_the_scale():
+    assert estimate.margin_from([1.0, 1.0], n_rows=2) == 1
+
+
 def test_changing_the_held_out_rows_changes_nothing_in_their_folds_model(monkeypatch):
     table, models, mark = table_of(*blobs(120, spread=1.2)), [], estimate.mark
 
