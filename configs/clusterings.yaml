@@ -1,5 +1,5 @@
 # Does the choice of clustering matter? The published method under each of the four.
-# SC lets the data decide how many rows are kept, so the others are tried at two sizes.
+# SC lets the data decide how many rows are kept, so the strata are tried at two sizes.
 title: The clusterings
 data:
   - {name: cancer, source: openml:15}
@@ -22,4 +22,4 @@ methods:
   - {name: SC, clustering: sc}
   - {name: SS, clustering: ss, sweep: &sizes {clustering.size: [0.1, 0.5]}}
   - {name: MSS, clustering: mss, sweep: *sizes}
-  - {name: kCA, clustering: kca, sweep: *sizes}
+  - {name: kCA, clustering: {use: kca, size: 0.1}}  # k-means is slow for 10,000 clusters

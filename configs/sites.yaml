@@ -6,7 +6,7 @@ data:
   - {name: adult, source: openml:1590, tested_folds: 2}
   - {name: waveform, source: openml:60, tested_folds: 2}
   - {name: shuttle, source: openml:40685, tested_folds: 2}
-classifiers: [tree, 1nn]
+classifiers: [tree]
 sites: 3
 
 methods:
@@ -26,3 +26,5 @@ methods:
   - {use: enn, name: ENN}
   - {use: full, name: meta-learning, sites: {combine: stacking}}
   - {use: ateam, effort: fast}
+  - {use: full, name: all data for 1-NN, classifier: 1nn}
+  - {use: ateam, name: ateam for 1-NN, effort: fast, classifier: 1nn}

@@ -17,6 +17,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 import ateam
 from ateam.cli import main
+from ateam.report import write_report
 from ateam.studies.plan import Plan
 from tests.studies import parts
 from tests.studies.parts import FailsWhile, Interrupts, Spy
@@ -173,6 +174,7 @@ def test_sites_send_rows_or_classifiers(run):
     assert means.rows[["full", "meta", "four"]].tolist() == [100, 0, 8] and means.rows.ateam <= 12
     assert means.score.full > 0.9 and means.bytes.four < means.bytes.full
     assert "Kilobytes that left the sites" in str(study)
+    assert "keeps no rows is not shown" in write_report(study.folder).read_text("utf-8")
 
 
 def test_nothing_but_an_experiments_own_files_is_replaced_unasked(run, tmp_path):

@@ -29,17 +29,20 @@ def size(means: Sequence[Mean], metric: str) -> Section:
     def cells(mean: Mean) -> float:
         return 100 * mean.row_share * mean.column_share
 
-    families = _grouped(means, lambda mean: mean.method.family)
+    sized = [mean for mean in means if cells(mean)]  # sites may send classifiers, and no rows
+    families = _grouped(sized, lambda mean: mean.method.family)
     traces = _lines(families, cells, metric)
     for trace, own in zip(traces, families.values(), strict=False):
         if not _are_numbers([*own[0].method.sweep.values()]) or len(own[0].method.sweep) != 1:
             trace["mode"] = "markers"
-    across = log_axis("cells kept, %", [cells(mean) for mean in means])
+    across = log_axis("cells kept, %", [cells(mean) for mean in sized] or [100])
     figure = drawing(traces, xaxis=across, yaxis=_score_axis(means, metric))
     caption = (
         "Means over the data sets: higher and further left is better. The share of the cells is "
         "that of the rows times that of the columns."
     )
+    if len(sized) < len(means):
+        caption += " A method that keeps no rows is not shown."
     name = metric_name(metric)
     title = f"{name[0].upper()}{name[1:]} against size"
     return Section("size", title, caption + _part_shown(families), figure)
