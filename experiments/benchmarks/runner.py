@@ -4,7 +4,7 @@ An experiment of full tables, three rivals and ateam's defaults runs on one work
 time is the sum of `cpu_seconds` in results.csv. The rest of the process's CPU time is the runner's:
 reading the data, planning, saving each cell, the tests, the tables and the report. The whole
 command also pays for starting Python, importing libraries and loading kernels, which any script
-that ran the same cells would pay too. It runs with Python's bytecode cached, as after pip's install.
+that ran the same cells would pay too. Python's bytecode is cached, as after pip's install.
 """
 
 import json
