@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ateam.arrays import Floats, Ints
-from ateam.compiling import lean_kernel
+from ateam.compiling import kernel
 from ateam.tables.blocks import column_blocks
 
 
@@ -32,7 +32,7 @@ def interpolate(values: Floats, maps: Maps) -> Floats:
     return mapped
 
 
-@lean_kernel
+@kernel
 def _interpolate(
     block: Floats,
     first: int,
@@ -43,24 +43,25 @@ def _interpolate(
     mapped: Floats,
 ) -> None:
     """Map the columns from `first` on as `np.interp` would. Costs cells x log(knots)."""
+    places = np.empty(block.shape[1], np.uint32)  # unsigned, so never tested for being negative
     for column in range(first, first + len(block)):
-        start, last = starts[column], starts[column + 1] - 1
-        if last < start:
+        start, end = starts[column], starts[column + 1]
+        if start == end:
             continue
-        for row in range(block.shape[1]):
-            value = block[column - first, row]
-            value = fillers[column] if value != value else value
-            # Halving by arithmetic: branches here would be mispredicted half of the time.
-            at, left = start, last - start
-            while left > 1:
-                half = left >> 1
-                at += half * (knots[at + half] <= value)
-                left -= half
-            if start == last or value >= knots[last]:
-                height = heights[last]
-            elif value <= knots[at]:
-                height = heights[at]
-            else:
-                slope = (heights[at + 1] - heights[at]) / (knots[at + 1] - knots[at])
-                height = slope * (value - knots[at]) + heights[at]
-            mapped[column, row] = height
+        values, out, filler = block[column - first], mapped[column], fillers[column]
+        xs, ys, last = knots[start:end], heights[start:end], np.uint32(end - start - 1)
+        for row in range(len(values)):
+            values[row] = filler if np.isnan(values[row]) else values[row]
+            places[row] = 0
+        # All rows halve their range together, without a branch that could be mispredicted.
+        left = end - start - 1
+        while left > 1:
+            half = np.uint32(left >> 1)
+            for row in range(len(values)):
+                places[row] += half * (xs[np.uint32(places[row] + half)] <= values[row])
+            left -= half
+        for row in range(len(values)):
+            at, value = places[row], values[row]
+            after = min(np.uint32(at + 1), last)
+            between = (ys[after] - ys[at]) / (xs[after] - xs[at]) * (value - xs[at]) + ys[at]
+            out[row] = ys[last] if value >= xs[last] else ys[at] if value <= xs[at] else between
