@@ -32,14 +32,15 @@ def listed(names: Any) -> Any:
     return (names,) if isinstance(names, str | int | Mapping | Plugin | type) else names
 
 
-Limit = Annotated[int | float, Field(gt=0, lt=2**53), WrapValidator(_count_or_share)]
+_SIZED = Field(gt=0, lt=2**53)
+Limit = Annotated[Annotated[int, _SIZED] | Annotated[float, _SIZED], WrapValidator(_count_or_share)]
 ColumnName = str | int
 ColumnNames = Annotated[tuple[ColumnName, ...], BeforeValidator(listed)]
 Effort = Literal["fast", "normal", "thorough"]
 Scaling = Literal["min-max", "standard", "quantile", "as-given"]
 Spec = Any
 """A name, an import path, `{use: ..., field: value}`, or in Python the object itself."""
-Specs = Annotated[tuple[Spec, ...], BeforeValidator(listed)]
+Specs = Annotated[tuple[Spec, ...], Field(min_length=1), BeforeValidator(listed)]
 
 
 class Strict(BaseModel):
@@ -123,9 +124,9 @@ class Settings(Reading):
     evaluator: Spec = None
     """What scores a selection. Default: nearest for 1nn, else refit."""
 
-    agents: Specs | None = Field(None, min_length=1)
+    agents: Specs | None = None
     """The agents that improve selections. Default: the built-in team."""
-    constructors: Specs | None = Field(None, min_length=1)
+    constructors: Specs | None = None
     """What builds the first selections. Default: the built-in ones in turn."""
     population: int | None = Field(None, ge=1)
     """How many selections the final search's population holds. Default: set by `effort`."""
@@ -133,7 +134,7 @@ class Settings(Reading):
     """Which selection a job starts from."""
     replace: Spec = "worst"
     """Which selection a job's result replaces."""
-    stop: Specs | None = Field(None, min_length=1)
+    stop: Specs | None = None
     """Rules that end the final search; the first one met does. Default: set by `effort`."""
     window: int = Field(4, ge=1)
     """How many jobs of one population run at once. A wide window searches worse."""

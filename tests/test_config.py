@@ -1,3 +1,4 @@
+import jsonschema
 import pytest
 
 from ateam.config import read_config
@@ -105,3 +106,11 @@ ALIASES = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" f
 def test_a_bad_file_is_explained(read, text, phrase):
     with pytest.raises(InputError, match=phrase):
         read(text, Study)
+
+
+@pytest.mark.parametrize("wrong", [{"max_rows": 0}, {"agents": []}])
+def test_the_schema_refuses_what_the_settings_refuse(wrong):
+    with pytest.raises(InputError):
+        Settings.of(**wrong)
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate(wrong, Settings.model_json_schema())
