@@ -67,6 +67,8 @@ __all__ = list(_HOMES)
 def __getattr__(name: str) -> Any:
     if name in ("report", "testing"):
         return import_module(f"ateam.{name}")
+    if name == "__version__":
+        return import_module("importlib.metadata").version("ateam")
     if name not in _HOMES:
         raise AttributeError(f"module 'ateam' has no attribute {name!r}")
     return getattr(import_module(f"ateam.{_HOMES[name]}"), name)

@@ -66,3 +66,7 @@ def test_a_read_only_install_compiles_once_and_says_so_once(run_read_only):
 
 def test_with_nowhere_to_keep_them_kernels_still_run_and_the_remedy_is_named(run_read_only):
     assert "NUMBA_CACHE_DIR" in run_read_only("installed/__pycache__")
+
+
+def test_python_and_the_command_give_one_version(ateam):
+    assert ateam("--version").out == python("import ateam; print('ateam', ateam.__version__)")
