@@ -12,7 +12,7 @@ from ateam.logs import log
 from ateam.memory.frontier import Point, choose
 from ateam.memory.selection import Selection
 from ateam.reduction.crew import Crew
-from ateam.reduction.ladder import Ladder
+from ateam.reduction.ladder import HIGHEST_RUNG, Ladder
 from ateam.reduction.model import Model
 from ateam.reduction.splits import sample
 from ateam.reduction.training import Problem, Training
@@ -110,6 +110,8 @@ class Reducer:
         training, crew, budget = self.training, self.crew, self.crew.budgets.pilot
         if len(crew.scalings) == 1:
             return crew.scalings[0], []
+        if crew.settings.clustering is None:  # more rows would take longer to say the same
+            limit = min(limit, max(HIGHEST_RUNG, training.limits.min_rows))
         pairs = []
         for scaling in crew.scalings:
             problem = training.problem(training.all_rows, scaling, limit, budget.rows)

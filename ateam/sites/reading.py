@@ -77,7 +77,8 @@ class Plan(NamedTuple):
     def read(self, source: Any) -> Table:
         opened = _Opened(source, self.reading, self.header)
         raw, labels = opened.raw, opened.labels
-        here = [replace(each, position=raw.names.index(each.name)) for each in self.own_columns]
+        place_of = {name: at for at, name in enumerate(raw.names)}
+        here = [replace(each, position=place_of[each.name]) for each in self.own_columns]
         positions = np.flatnonzero(labels.codes >= 0)
         values = values_for(raw, here, raw.names, raw.named)[positions]
         values = recoded(values, self.own_columns, self.columns, self.spellings)

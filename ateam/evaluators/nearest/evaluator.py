@@ -14,6 +14,8 @@ from ateam.memory.selection import Selection
 
 LONG_JOB = 20_000_000
 """Ticks. Longer jobs get further each, so a search does with fewer of them."""
+HUGE_JOB = 5_000_000_000
+"""Ticks. From here on, longer jobs are so much fewer that a search takes no longer."""
 
 
 class NearestEvaluator(Evaluator):
@@ -36,7 +38,8 @@ class NearestEvaluator(Evaluator):
         return 1_000_000 + passes * pass_work(len(table), n_kept, n_columns)
 
     def job_share(self, objective: Objective) -> float:
-        return min(max(sqrt(LONG_JOB / self.job_work(objective)), 0.25), 1.0)
+        work = self.job_work(objective)
+        return min(max(sqrt(LONG_JOB / work), 0.25), 1.0) * min(HUGE_JOB / work, 1.0)
 
     def pricer(
         self, objective: Objective, selection: Selection, rng: np.random.Generator
