@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 import pandas as pd
 from scipy.io.arff import loadarff
@@ -37,7 +37,7 @@ def _write_ods(table: pd.DataFrame, path: Path) -> None:
     rows += [[cell.format('float" office:value', value) for value in row] for row in table.values]
     body = "".join(f"<table:table-row>{''.join(row)}</table:table-row>" for row in rows)
     with ZipFile(path, "w", ZIP_DEFLATED) as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet", ZIP_STORED)
         archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
         archive.writestr(
             "content.xml",

@@ -59,7 +59,7 @@ def repeats(n_rows: int, n_columns: int) -> pd.DataFrame:
 
 
 SHAPES: dict[str, tuple[Callable[[int, int], pd.DataFrame], tuple[int, int], tuple[int, int]]] = {
-    "mixed": (mixed, (500, 12), (20_000, 20)),
+    "mixed": (mixed, (500, 12), (12_000, 20)),
     "wide": (numbers, (100, 1000), (1000, 10_000)),
     "tall": (numbers, (5000, 6), (500_000, 6)),
     "many classes": (many_classes, (1000, 10), (16_000, 10)),

@@ -44,6 +44,7 @@ def run(quick: bool) -> None:
         def reduce() -> Timed:
             return python("-m", "ateam", "reduce", path_of("heart"), "--out", "out", "--overwrite")
 
+        python("-c", IMPORT)  # so that no measured import writes bytecode or waits for the disk
         first = reduce()
         cached = _stamps(home)
         turns = [
