@@ -36,7 +36,8 @@ def locate(data: DataSet, home: Path, folder: Path) -> str | None:
         return str(path)
     wanted = data.label if is_remote or not source else source
     files = sorted(path for path in folder.iterdir() if path.is_file())
-    names = {path: path.name.partition(".")[0] for path in files if path.suffix != ".yaml"}
+    tables = (path for path in files if path.suffix not in (".yaml", ".yml", ".py"))
+    names = {path: path.name.partition(".")[0] for path in tables}
     copies = [path for path, name in names.items() if wanted in (name, path.name)]
     if len(copies) > 1:
         listed = " and ".join(path.name for path in copies)

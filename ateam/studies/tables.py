@@ -44,6 +44,8 @@ def tables_of(record: StudyRecord) -> Iterator[TextTable]:
         scores = _scores(comparison, names, record.metric)
         yield scores._replace(notes=(*_own_classifiers(record), *scores.notes))
         done = [entry for entry in comparison.entries if not entry.failed]
+        if not done:
+            continue
         shown: dict[str, Callable[[list[Entry]], str]] = {"Rows % / columns % kept": _sizes}
         if all(entry.bytes is not None for entry in done):
             shown["Kilobytes that left the sites"] = lambda own: f"{_mean(own, 'bytes') / 1e3:,.0f}"

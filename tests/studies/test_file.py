@@ -10,7 +10,9 @@ from sklearn.svm import SVC
 from ateam.baselines import CNN
 from ateam.cli import main
 from ateam.config.loader import load_yaml
+from ateam.studies.data import locate
 from ateam.studies.plan import Plan
+from ateam.studies.settings import DataSet
 
 CONFIGS = sorted((Path(__file__).parents[2] / "configs").glob("*.yaml"))
 TABLE = "x,y\n" + "1,a\n2,b\n" * 10
@@ -115,6 +117,12 @@ def test_a_failed_cell_gives_the_status_one(tmp_path, capsys):
     (file := tmp_path / "e.yaml").write_text(text)
     assert main(["run", str(file), "--out", str(tmp_path / "out")]) == 1
     assert "ateam failed in 2 of its cells: max_rows allows 1" in capsys.readouterr().err
+
+
+def test_a_script_is_not_taken_for_the_data_set_of_its_name(tmp_path):
+    for name in ("mine.csv", "mine.py", "mine.yml"):
+        (tmp_path / name).touch()
+    assert locate(DataSet(name="mine"), tmp_path, tmp_path) == str(tmp_path / "mine.csv")
 
 
 @pytest.mark.parametrize("file", CONFIGS, ids=lambda file: file.stem)

@@ -123,6 +123,11 @@ def test_a_failed_cell_is_recorded_and_is_tried_again(run, tmp_path):
     assert (record.failed, record.reused) == (0, 3)
 
 
+def test_where_every_cell_failed_no_table_speaks_of_sites(run):
+    summary = str(run([{"use": "ateam", "max_rows": 1}]))
+    assert "failed" in summary and "sites" not in summary
+
+
 def test_an_interrupt_is_no_failed_cell_and_says_what_is_saved(run):
     with pytest.raises(KeyboardInterrupt) as raised:
         run(["full", Interrupts])
