@@ -39,8 +39,6 @@ def check_agent(
     limit, and `seconds` for the three short jobs of one case.
     """
     agent = resolve(agent, AGENTS | CONSTRUCTORS, "improve", "agent")
-    if not isinstance(agent, Agent):
-        raise ConformanceError(f"{type(agent).__name__} has to derive from ateam.Agent.")
     if not agent.searches or not set(agent.searches) <= {"rows", "columns"}:
         raise ConformanceError(
             f'{agent.name}: `searches` has to be a tuple of "rows", "columns" or both.'

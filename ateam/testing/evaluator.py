@@ -35,8 +35,6 @@ def check_evaluator(evaluator: Spec, seconds: float = 120) -> None:
     and gets `seconds` for the three walks of one case.
     """
     evaluator = resolve(evaluator, EVALUATORS, "loss", "evaluator")
-    if not isinstance(evaluator, Evaluator):
-        raise ConformanceError(f"{type(evaluator).__name__} has to derive from ateam.Evaluator.")
     for case, objective in objectives().items():
         examine(evaluator, case, objective, partial(_trial, evaluator, objective), seconds)
     objective = next(iter(objectives().values()))

@@ -108,12 +108,16 @@ class NoAgent:
         (TakesTheImpossible, "raised ValueError: This move breaks a limit"),
         (Misdeclares, "`searches` has to be a tuple"),
         (BuildsOneRow, "objective.repair"),
-        (NoAgent(), "derive from ateam.Agent"),
     ],
 )
 def test_a_fault_is_caught_and_explained(agent, advice):
     with pytest.raises(ConformanceError, match=advice):
         check_agent(agent)
+
+
+def test_a_part_without_the_base_class_is_refused_as_in_the_settings():
+    with pytest.raises(ValueError, match="has to subclass Agent"):
+        check_agent(NoAgent())
 
 
 class Spins(Agent):
