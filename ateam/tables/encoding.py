@@ -43,7 +43,7 @@ class CategoryRanks:
 
     def __call__(self, values: Floats) -> Floats:
         codes = np.where(np.isnan(values), -2, values).astype(int)
-        return self._ranks.take(codes + 2, mode="clip")
+        return np.asarray(self._ranks.take(codes + 2, mode="clip"))
 
     @cached_property
     def _ranks(self) -> Floats:
