@@ -16,6 +16,7 @@ from ateam.memory.selection import Selection
 from ateam.metrics import check_metric
 from ateam.plugins import resolve
 from ateam.reduction.limits import limits_of
+from ateam.reduction.repeats import FEWEST_ROWS, merged
 from ateam.reduction.smoothing import smoothed
 from ateam.reduction.splits import sample, shuffled
 from ateam.settings import Scaling, Settings
@@ -102,8 +103,8 @@ class Training:
         elif settings.search == "columns":
             size = MOST_FIXED_ROWS
         scored = sample(self.table.labels, rows, max(size, 4 * self.limits.min_rows))
-        repeats = like and like.scaling == scaling and np.array_equal(like.rows, scored.rows)
-        table = like.objective.table if like and repeats else self.encoded(scored.rows, scaling)
+        is_same = like and like.scaling == scaling and np.array_equal(like.rows, scored.rows)
+        table = like.objective.table if like and is_same else self.encoded(scored.rows, scaling)
         objective = Objective(
             table,
             weights=scored.weights * self._class_weights[table.labels],
@@ -117,7 +118,7 @@ class Training:
         )
         if settings.loss == "smooth":
             objective = smoothed(objective, self._finesse)
-        return Problem(self._with_row_rules(objective), scored.rows, scaling)
+        return self._merged(Problem(self._with_row_rules(objective), scored.rows, scaling))
 
     @cached_property
     def rare_recalls(self) -> dict[int, float]:
@@ -157,6 +158,16 @@ class Training:
             for label, recall in self.rare_recalls.items():
                 shares[label] = max(shares[label], 0.03 * recall)
         return np.asarray(shares / np.maximum(self._counts, 1))
+
+    def _merged(self, problem: Problem) -> Problem:
+        """Without most of its repeated rows, unless the classifier or a rule counts copies."""
+        (objective, rows, scaling), settings = problem, self.settings
+        has_rules = settings.bar_suspects or settings.clustering or settings.min_per_class > 1
+        is_plain = settings.classifier == "1nn" and settings.search != "columns" and not has_rules
+        if not is_plain or len(rows) < FEWEST_ROWS:
+            return problem
+        fewer = merged(objective, self.table.take(rows).row_keys())
+        return Problem(fewer[0], rows[fewer[1]], scaling) if fewer else problem
 
     def _suspects(self, table: EncodedTable) -> Bools:
         from ateam.outliers import looks_mislabelled

@@ -78,6 +78,10 @@ class Table:
 
     def canonical_order(self) -> Ints:
         """An order of the rows that looks random and depends on their contents alone."""
+        return np.argsort(self.row_keys(), kind="stable")
+
+    def row_keys(self) -> Ints:
+        """A 64-bit hash of each row's values and label."""
         odd = np.uint64(0x9E3779B97F4A7C15)
         salts = np.arange(1, 2 * len(self.columns), 2, dtype=np.uint64) * odd
         keys = self.labels.astype(np.uint64)
@@ -89,4 +93,4 @@ class Table:
             bits = block.view(np.uint64)
             bits = (bits ^ bits >> np.uint64(32)) * salts
             keys[start : start + step] += ((bits ^ bits >> np.uint64(29)) * odd).sum(axis=1)
-        return np.argsort(keys * odd, kind="stable")
+        return keys * odd
