@@ -21,3 +21,11 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 def was_interrupt(error: BaseException | None) -> bool:
     """Ctrl-C on the way into or out of a kernel surfaces as the cause of a SystemError."""
     return bool(error and (isinstance(error, KeyboardInterrupt) or was_interrupt(error.__cause__)))
+
+
+def raise_if_fatal(error: BaseException) -> None:
+    """Ctrl-C and a lack of memory are no fault of the classifier or agent that met them."""
+    if was_interrupt(error):
+        raise KeyboardInterrupt from error
+    if isinstance(error, MemoryError):
+        raise error

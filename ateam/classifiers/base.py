@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ateam.arrays import Floats, Ints
-from ateam.errors import InputError
+from ateam.errors import InputError, raise_if_fatal
 from ateam.plugins import Plugin
 from ateam.settings import Scaling
 from ateam.tables.encoded import EncodedTable
@@ -76,9 +76,8 @@ def blaming(failure: str) -> Iterator[None]:
     """Report whatever a classifier raises as bad input, with its own message."""
     try:
         yield
-    except MemoryError:
-        raise
     except Exception as error:
+        raise_if_fatal(error)
         cause = f"{type(error).__name__}: {error}"
         raise ClassifierError(f"The classifier {failure}: {cause}") from error
 

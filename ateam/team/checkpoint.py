@@ -60,7 +60,7 @@ class Checkpoint:
         checksum = 0
         for part in parts:
             if isinstance(part, np.ndarray):
-                checksum = crc32(part.tobytes(), checksum)
+                checksum = crc32(np.ascontiguousarray(part).data, checksum)
             elif part is not table:
                 checksum = crc32(repr(part).encode(), checksum)
         return f"{search.name} {checksum:08x}"

@@ -8,7 +8,7 @@ import numpy as np
 
 from ateam.agents.base import Agent
 from ateam.agents.constructors import Constructor, Inherited
-from ateam.errors import InputError
+from ateam.errors import InputError, was_interrupt
 from ateam.evaluators.walk import BudgetSpent, Walk
 from ateam.memory.selection import Selection, Solution
 from ateam.team.search import Search
@@ -59,5 +59,7 @@ def run_job(search: Search, job: Job) -> JobResult:
     except InputError:
         raise
     except (Exception, SystemExit) as error:
+        if was_interrupt(error):
+            raise KeyboardInterrupt from error
         raise AgentError(f"The agent {agent.name} failed:\n{traceback.format_exc()}") from error
     return JobResult(job.search, job.number, walk.best, walk.work)

@@ -193,3 +193,19 @@ def test_a_searched_tree_beats_the_full_table_under_label_noise_on_any_number_of
     assert (
         score("accuracy", Tree().fit(table.take(slice(400))), table.take(slice(400, None))) < 0.88
     )
+
+
+@pytest.mark.parametrize("spared_fits", [0, 1])
+def test_ctrl_c_inside_a_kernel_ends_the_run(monkeypatch, spared_fits):
+    """Numba reports it as a SystemError, which must not pass for a classifier that failed."""
+    train, calls = Tree.train, []
+
+    def interrupted_once(self, table, seed):
+        calls.append(seed)
+        if len(calls) == spared_fits + 1:
+            raise SystemError from KeyboardInterrupt()
+        return train(self, table, seed)
+
+    monkeypatch.setattr(Tree, "train", interrupted_once)
+    with pytest.raises(KeyboardInterrupt):
+        ReducedClassifier("tree", max_rows=12, effort="fast").fit(*blobs(120))

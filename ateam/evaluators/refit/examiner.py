@@ -9,6 +9,7 @@ import numpy as np
 from ateam.arrays import Floats, Ints
 from ateam.classifiers import Classifier, Fitted
 from ateam.classifiers.base import dealt
+from ateam.errors import raise_if_fatal
 from ateam.evaluators.objective import ONE, Objective
 from ateam.evaluators.refit.guide import Guide
 from ateam.memory.selection import Selection
@@ -83,9 +84,8 @@ class Examiner:
         """`view` is the table's kept columns. None if the classifier cannot be fitted."""
         try:
             return self.classifier.train(view.take(rows), self._seed)
-        except MemoryError:
-            raise
-        except Exception:
+        except Exception as error:
+            raise_if_fatal(error)
             return None
 
     def examine(self, view: EncodedTable, selection: Selection) -> Marks:
@@ -112,9 +112,8 @@ class Examiner:
             return FAILED
         try:
             costs = self.guide.costs.take(self._cells[rows] + fitted.predict(asked))
-        except MemoryError:
-            raise
-        except Exception:  # such as more neighbours wanted than there are rows
+        except Exception as error:  # such as more neighbours wanted than there are rows
+            raise_if_fatal(error)
             return FAILED
         if self._counts_errors:
             loss = int(costs.sum()) / ONE
