@@ -1,8 +1,10 @@
 """Every command, Python entry point, shape, format and preset, each beside a baseline.
 
 The tables are generated (see `generated.py`), and no default was chosen on them. Settings are the
-defaults, with one worker. Times are CPU seconds, or the mean of repeats for a call under 0.05 s.
-Only a command's time includes imports. Accuracy is on up to 2,000 held-out rows.
+defaults, with one worker, but the presets and the experiment (full table, random rows and the team,
+in two folds) run at fast effort. Times are CPU time, from one call or, under 0.05 s, the mean of
+many. Only a command's time includes imports. Accuracy is on a fifth of the rows, at most 2,000; in
+the table of repeated rows, these have copies among the training rows.
 
 "1-NN" is scikit-learn's on the full table, with min-max scaled numbers and one-hot text. A baseline
 is the nearest everyday job, not the same one: no peer searches rows and columns together. The quick
@@ -57,7 +59,8 @@ def run(quick: bool) -> None:
         show("Reading and understanding a file of 10 columns", ("format", *BESIDE), lines)
     names = [name for name in PRESETS if name != "xgboost" or find_spec("xgboost")]
     header = ("preset", "fit s", "times 1nn's", "kept", "accuracy", "full table, validated")
-    show("Presets on the small mixed table", header, _presets(names[:3] if quick else names))
+    title = "Presets at fast effort, on the small mixed table"
+    show(title, header, _presets(names[:3] if quick else names))
 
 
 def _measured(action: Action, repeated: bool = True) -> Timed:
@@ -72,7 +75,7 @@ def _measured(action: Action, repeated: bool = True) -> Timed:
 def _beside(name: str, n_rows: int, ours: Timed, baseline: str, theirs: Timed) -> Line:
     seconds = [f"{each.cpu_seconds:.3g}" for each in (ours, theirs)]
     ratio = ours.cpu_seconds / theirs.cpu_seconds
-    return f"`{name}`", f"{n_rows:,}", seconds[0], baseline, seconds[1], ratio
+    return f"`{name}`", f"{n_rows:,}" if n_rows else "", seconds[0], baseline, seconds[1], ratio
 
 
 def _marks(model: Any, fold: Fold) -> tuple[str, float]:
@@ -202,7 +205,7 @@ def _formats(folder: Path, large: bool) -> Iterator[Line]:
 def _presets(names: list[str]) -> Iterator[Line]:
     fold, times = held_out("mixed", False), []
     for name in names:
-        model = ateam.ReducedClassifier(name)
+        model = ateam.ReducedClassifier(name, effort="fast")
         times.append(timed(model.fit, fold.train, fold.train_labels).cpu_seconds)
         full = 100 * model.frontier_[-1].score
         yield name, times[-1], times[-1] / times[0], *_marks(model, fold), full
