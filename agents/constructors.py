@@ -10,9 +10,10 @@ from ateam.agents.base import Agent
 from ateam.agents.steps import descend
 from ateam.arrays import Ints
 from ateam.evaluators.base import Evaluator
-from ateam.evaluators.objective import Objective, ranks_within
+from ateam.evaluators.objective import Objective
 from ateam.evaluators.walk import Walk
 from ateam.memory.selection import Selection
+from ateam.tables.strata import ranks_within
 
 MANY_COLUMNS = 100
 

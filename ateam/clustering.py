@@ -4,15 +4,15 @@ Czarnowski's method describes SC and only names the others, whose details are th
 """
 
 from abc import abstractmethod
-from collections.abc import Iterator
 
 import numpy as np
 from numpy.random import Generator
 
 from ateam.arrays import Ints
-from ateam.plugins import Plugin, by_name
-from ateam.settings import Limit, count_of
+from ateam.plugins import Plugin, by_name, resolve
+from ateam.settings import Limit, Spec
 from ateam.tables.encoded import EncodedTable
+from ateam.tables.strata import class_quotas
 
 
 class Clustering(Plugin):
@@ -97,6 +97,12 @@ CLUSTERINGS: dict[str, type[Clustering]] = by_name(
 )
 
 
+def clustering_from(spec: Spec) -> Clustering:
+    """The clustering that a setting names."""
+    clustering: Clustering = resolve(spec, CLUSTERINGS, "label", "clustering")
+    return clustering
+
+
 def one_from_each(clusters: Ints, rng: Generator) -> Ints:
     """A random row of each cluster, ascending."""
     order = rng.permutation(len(clusters))
@@ -117,27 +123,6 @@ def similarity_coefficients(table: EncodedTable) -> Ints:
             ones = values > 0.5
             coefficients += ones * np.count_nonzero(ones)
     return coefficients
-
-
-def class_rows(table: EncodedTable) -> list[Ints]:
-    """The rows of each class that has any."""
-    by_class = np.split(np.argsort(table.labels, kind="stable"), np.cumsum(table.class_counts))
-    return [rows for rows in by_class if len(rows)]
-
-
-def class_quotas(table: EncodedTable, size: float) -> Iterator[tuple[Ints, int]]:
-    """Each class's rows and its part of `size`: in proportion, but at least one."""
-    classes = class_rows(table)
-    counts = np.array([len(rows) for rows in classes])
-    total = max(count_of(size, len(table)), len(classes))
-    due = counts * total / len(table)
-    quotas = np.maximum(due.astype(int), 1)
-    while excess := quotas.sum() - total:
-        if excess > 0:
-            quotas[np.where(quotas > 1, quotas - due, -np.inf).argmax()] -= 1
-        else:
-            quotas[(due - quotas).argmax()] += 1
-    return zip(classes, quotas.tolist(), strict=True)
 
 
 def _numbered(table: EncodedTable, keys: Ints) -> Ints:

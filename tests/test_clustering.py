@@ -1,9 +1,7 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from ateam.clustering import CLUSTERINGS, class_quotas, one_from_each, similarity_coefficients
+from ateam.clustering import CLUSTERINGS, one_from_each, similarity_coefficients
 from tests.samples import blobs, encoded
 
 
@@ -53,11 +51,3 @@ def test_one_row_is_drawn_from_each_cluster():
     clusters, rng = np.array([1, 0, 1, 2, 0]), np.random.default_rng(0)
     drawn = {tuple(one_from_each(clusters, rng)) for _ in range(50)}
     assert drawn == {(0, 1, 3), (1, 2, 3), (0, 3, 4), (2, 3, 4)}
-
-
-@given(st.lists(st.integers(1, 60), min_size=1, max_size=8), st.integers(1, 200))
-def test_quotas_add_up_and_leave_no_class_out(counts, size):
-    labels = np.repeat(np.arange(len(counts)), counts)
-    quotas = list(class_quotas(encoded(labels[:, None], labels), size))
-    assert sum(count for _, count in quotas) == min(max(size, len(counts)), len(labels))
-    assert all(1 <= count <= len(rows) for rows, count in quotas)

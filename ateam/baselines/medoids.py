@@ -5,11 +5,11 @@ from numpy.random import Generator
 
 from ateam.arrays import Ints
 from ateam.baselines.base import RowMethod
-from ateam.clustering import class_quotas
 from ateam.compiling import inlined, kernel
 from ateam.distances import FAR, measure, nearest_rows
 from ateam.settings import Limit
 from ateam.tables.encoded import EncodedTable
+from ateam.tables.strata import class_quotas
 
 MOST_CELLS = 4 * 10**10
 """About how many cells the swaps of a whole table may read."""

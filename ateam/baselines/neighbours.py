@@ -3,9 +3,9 @@
 import numpy as np
 
 from ateam.arrays import Ints
-from ateam.clustering import class_rows
 from ateam.distances import measure, nearest_rows
 from ateam.tables.encoded import EncodedTable
+from ateam.tables.strata import class_rows
 
 
 def distances_from(table: EncodedTable, row: int) -> Ints:

@@ -6,10 +6,10 @@ from pydantic import Field
 
 from ateam.arrays import Floats, Ints
 from ateam.baselines.base import ColumnMethod
-from ateam.clustering import class_rows
 from ateam.distances import nearest_rows
 from ateam.settings import Limit, count_of
 from ateam.tables.encoded import EncodedTable
+from ateam.tables.strata import class_rows
 
 
 class ReliefF(ColumnMethod):

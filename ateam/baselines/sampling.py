@@ -5,10 +5,10 @@ from numpy.random import Generator
 
 from ateam.arrays import Ints
 from ateam.baselines.base import RowMethod
-from ateam.clustering import CLUSTERINGS, class_quotas, one_from_each
-from ateam.plugins import resolve
+from ateam.clustering import clustering_from, one_from_each
 from ateam.settings import Limit, Spec
 from ateam.tables.encoded import EncodedTable
+from ateam.tables.strata import class_quotas
 
 
 class RandomRows(RowMethod):
@@ -33,8 +33,7 @@ class OnePerCluster(RowMethod):
     """sc, ss, mss, kca, or a Clustering of one's own."""
 
     def model_post_init(self, context: object) -> None:
-        resolve(self.clustering, CLUSTERINGS, "label", "clustering")
+        clustering_from(self.clustering)
 
     def select_rows(self, table: EncodedTable, rng: Generator) -> Ints:
-        clustering = resolve(self.clustering, CLUSTERINGS, "label", "clustering")
-        return one_from_each(clustering.label(table, rng), rng)
+        return one_from_each(clustering_from(self.clustering).label(table, rng), rng)

@@ -8,8 +8,8 @@ from numpy.random import Generator
 from ateam.arrays import Ints
 from ateam.baselines.base import ShuffledRowMethod
 from ateam.baselines.neighbours import distances_from, enemy_distances
-from ateam.clustering import class_rows
 from ateam.tables.encoded import EncodedTable
+from ateam.tables.strata import class_rows
 
 LARGEST_EXACT_CLASS = 500
 MOST_BRANCHES = 200

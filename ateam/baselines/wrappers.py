@@ -13,6 +13,7 @@ from ateam.classifiers import classifier_from
 from ateam.distances import nearest_rows
 from ateam.settings import Limit, Spec, count_of
 from ateam.tables.encoded import EncodedTable
+from ateam.tables.strata import dealt
 
 Columns = frozenset[int]
 FOLDS = 5
@@ -38,7 +39,7 @@ class Wrapper(ColumnMethod):
     def scorer(self, table: EncodedTable, rng: Generator) -> Callable[[Columns], float]:
         classifier, seed = classifier_from(self.classifier), int(rng.integers(2**31))
         sample = table.take(rng.permutation(len(table))[: self.samples])
-        folds = np.argsort(np.argsort(sample.labels, kind="stable")) % FOLDS
+        folds = dealt(sample.labels, FOLDS)
 
         @cache
         def score(columns: Columns) -> float:

@@ -99,10 +99,3 @@ def blocks(n_rows: int, width: int) -> list[slice]:
     """Runs of rows whose `width` numbers each fit in the processor's cache together."""
     step = max(2**17 // width, 16)
     return [slice(start, start + step) for start in range(0, n_rows, step)]
-
-
-def dealt(labels: Ints, n_folds: int) -> Ints:
-    """Each row's fold, when the rows of each class are dealt out in turn."""
-    folds = np.empty(len(labels), int)
-    folds[np.argsort(labels, kind="stable")] = np.arange(len(labels)) % n_folds
-    return folds

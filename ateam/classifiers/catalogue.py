@@ -13,7 +13,7 @@ from ateam.classifiers.rbf import Rbf
 from ateam.classifiers.stacking import Stacking
 from ateam.classifiers.trees import Forest, Tree
 from ateam.errors import InputError
-from ateam.plugins import by_name, import_object, resolve, split_spec
+from ateam.plugins import by_name, import_object, is_import_path, resolve, split_spec
 from ateam.settings import Spec
 
 PRESETS: dict[str, type[Classifier]] = by_name(
@@ -42,7 +42,7 @@ def classifier_from(spec: Spec) -> Classifier:
     part, parameters = split_spec(spec)
     if isinstance(part, Classifier) and not parameters:
         return part
-    if isinstance(part, str) and (":" in part or "." in part):
+    if is_import_path(part):
         part = import_object(part)
     classifier: Classifier
     if isinstance(part, str) or (isinstance(part, type) and issubclass(part, Classifier)):

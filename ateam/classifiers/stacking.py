@@ -8,8 +8,9 @@ import numpy as np
 from pydantic import Field, JsonValue, field_validator
 
 from ateam.arrays import Floats
-from ateam.classifiers.base import Classifier, Fitted, dealt
+from ateam.classifiers.base import Classifier, Fitted
 from ateam.tables.encoded import EncodedTable
+from ateam.tables.strata import dealt
 
 
 class Stacking(Classifier):

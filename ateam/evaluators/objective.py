@@ -12,6 +12,7 @@ from ateam.arrays import Bools, Floats, Ints
 from ateam.evaluators.relevance import rank_columns
 from ateam.memory.selection import Selection
 from ateam.tables.encoded import EncodedTable
+from ateam.tables.strata import ranks_within
 
 ONE = 2**40
 """A cost of 1 in fixed point. Losses and prices are whole multiples of 1 / ONE."""
@@ -145,14 +146,6 @@ class Objective:
         essential = ranks_within(groups[rows]) < needed[groups[rows]]
         room = 0 if self.one_per_cluster else self.max_rows - np.count_nonzero(essential)
         return np.concatenate([rows[essential], rows[:n_wanted][~essential[:n_wanted]][:room]])
-
-
-def ranks_within(groups: Ints) -> Ints:
-    """For each item, how many earlier items are in its group."""
-    order = np.argsort(groups, kind="stable")
-    ranks = np.empty(len(groups), int)
-    ranks[order] = np.arange(len(groups)) - np.searchsorted(groups[order], groups[order])
-    return ranks
 
 
 def _without_repeats(items: Ints) -> Ints:

@@ -15,6 +15,9 @@ from ateam.memory.selection import Selection, Solution
 if TYPE_CHECKING:
     from ateam.evaluators.base import Evaluator
 
+DROP_SHARE = 0.1
+"""Of the rows suggested, those that are kept and might go."""
+
 
 class Pricer:
     """Prices every change from scratch. A subclass overrides whatever it can do faster."""
@@ -77,13 +80,17 @@ class Pricer:
 
     def suggest_rows(self, count: int, pool: Ints) -> Ints:
         """Rows worth trying: `count` from `pool`, and kept ones that might go."""
-        kept = self.position.selection.rows
         if len(self._deck) < count:
             # Dealt like cards, since draws with repeats would miss a third of the pool.
             packs = np.tile(pool, (-(-count // len(pool)), 1))
             self._deck = np.concatenate([self._deck, self.rng.permuted(packs, axis=1).ravel()])
         rows, self._deck = self._deck[:count], self._deck[count:]
-        dropping = np.flatnonzero(self.rng.random(count) < 0.1)
+        return self._with_drops(rows)
+
+    def _with_drops(self, rows: Ints) -> Ints:
+        """Put kept rows in the place of some of these."""
+        kept = self.position.selection.rows
+        dropping = np.flatnonzero(self.rng.random(len(rows)) < DROP_SHARE)
         rows[dropping] = kept[self.rng.integers(len(kept), size=len(dropping))]
         return rows
 

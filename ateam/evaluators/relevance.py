@@ -43,3 +43,8 @@ def _rank(table: EncodedTable) -> Ints:
         pairs, others = (counts * (counts - 1)).sum(axis=2), counts.sum(axis=2) - 1
         scores.append((pairs * 1024 // np.maximum(others, 1)).sum(axis=1))
     return np.argsort(-np.concatenate(scores), kind="stable")
+
+
+def favouring_the_first(ranked: Ints, rng: np.random.Generator) -> Ints:
+    """Ranked columns in a random order, in which the well ranked tend to come early."""
+    return ranked[np.argsort(rng.random(len(ranked)) * np.arange(8, 8 + len(ranked)))]

@@ -10,6 +10,7 @@ from ateam.arrays import Floats, Ints
 from ateam.evaluators.base import Evaluator
 from ateam.evaluators.moves import Candidates, Change, Kind, Move
 from ateam.evaluators.objective import Objective
+from ateam.evaluators.relevance import favouring_the_first
 from ateam.memory.selection import Selection, Solution
 
 CALL_WORK = 8_000
@@ -185,8 +186,7 @@ class Walk:
     def _suggest_columns(self, count: int) -> Ints:
         """Kept columns get up to half the places, however few they are; the rest favour the
         well ranked, or on a wide table the few that matter would hardly ever be tried."""
-        ranked = self.objective.ranked_columns
-        order = ranked[np.argsort(self.rng.random(len(ranked)) * np.arange(8, 8 + len(ranked)))]
+        order = favouring_the_first(self.objective.ranked_columns, self.rng)
         kept = self._pricer.position.column_kept[order]
         n_kept = max((count + self.rng.integers(2)) // 2, count - np.count_nonzero(~kept))
         leaving = self.rng.permutation(order[kept])[:n_kept]

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.random import Generator
 
 from ateam.arrays import Bools, Floats, Ints
-from ateam.clustering import class_quotas, class_rows
 from ateam.distances import nearest_rows
 from ateam.tables.encoded import EncodedTable
+from ateam.tables.strata import class_quotas, class_rows
 
 NEIGHBOURS = 10
 MOST_JUDGES = 20_000

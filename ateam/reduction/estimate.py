@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ateam.classifiers import ClassifierError, classifier_from
-from ateam.evaluators.objective import ranks_within
 from ateam.memory.selection import Selection
 from ateam.metrics import OWN_METRICS, score_answers
 from ateam.reduction.crew import Crew
@@ -15,6 +14,7 @@ from ateam.reduction.model import Model
 from ateam.reduction.reducer import Progress, Reducer
 from ateam.reduction.splits import Split, splits
 from ateam.reduction.training import Training
+from ateam.tables.strata import ranks_within
 from ateam.team.runtime import Runtime
 
 OUTER_FOLDS = 5

@@ -7,7 +7,6 @@ import numpy as np
 
 from ateam.arrays import Ints
 from ateam.classifiers import ClassifierError
-from ateam.evaluators.objective import ranks_within
 from ateam.logs import log
 from ateam.memory.frontier import Point, default_tolerance
 from ateam.memory.selection import Selection
@@ -17,6 +16,7 @@ from ateam.reduction.model import Model
 from ateam.reduction.splits import sample, splits
 from ateam.reduction.training import Problem, Training
 from ateam.settings import Scaling
+from ateam.tables.strata import ranks_within
 
 INNER_FOLDS = 4
 ENOUGH_VALIDATED = 2500

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ateam.arrays import Ints
-from ateam.evaluators.objective import Objective, ranks_within
+from ateam.evaluators.objective import Objective
+from ateam.tables.strata import ranks_within
 
 FEWEST_ROWS = 10_000
 FEWEST_COPIES = 8

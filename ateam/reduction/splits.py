@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ateam.arrays import Floats, Ints
-from ateam.evaluators.objective import ranks_within
+from ateam.tables.strata import dealt, ranks_within
 from ateam.tables.table import Table
 
 
@@ -31,8 +31,9 @@ def splits(table: Table, n_folds: int, enough: int) -> list[Split]:
 
     A fold that leaves only one class to train on is left out.
     """
-    fold_of = _stratified(table.labels, n_folds)
-    if table.groups is not None:
+    if table.groups is None:
+        fold_of = dealt(table.labels, n_folds)
+    else:
         fold_of = _grouped(table.labels, table.groups, n_folds)
     found: list[Split] = []
     for fold in range(n_folds):
@@ -57,12 +58,6 @@ def sample(labels: Ints, rows: Ints, size: int) -> Sample:
     quotas = np.minimum(counts, np.maximum(-(-counts * size // len(rows)), least))
     taken = ranks_within(labels) < quotas[labels]
     return Sample(rows[taken], (counts / np.maximum(quotas, 1))[labels[taken]])
-
-
-def _stratified(labels: Ints, n_folds: int) -> Ints:
-    fold_of = np.empty(len(labels), int)
-    fold_of[np.argsort(labels, kind="stable")] = np.arange(len(labels)) % n_folds
-    return fold_of
 
 
 def _grouped(labels: Ints, groups: Ints, n_folds: int) -> Ints:

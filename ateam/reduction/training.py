@@ -8,13 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ateam.arrays import Bools, Floats, Ints
-from ateam.clustering import CLUSTERINGS, one_from_each
+from ateam.clustering import clustering_from, one_from_each
 from ateam.distances import nearest_rows
 from ateam.errors import InputError
-from ateam.evaluators.objective import HARD, Objective, ranks_within
+from ateam.evaluators.objective import HARD, Objective
 from ateam.memory.selection import Selection
 from ateam.metrics import check_metric
-from ateam.plugins import resolve
 from ateam.reduction.limits import limits_of
 from ateam.reduction.repeats import FEWEST_ROWS, merged
 from ateam.reduction.smoothing import smoothed
@@ -22,6 +21,7 @@ from ateam.reduction.splits import sample, shuffled
 from ateam.settings import Scaling, Settings
 from ateam.tables.encoded import EncodedTable
 from ateam.tables.encoding import Encoding
+from ateam.tables.strata import ranks_within
 from ateam.tables.summary import Summary, summarise
 from ateam.tables.table import Table
 
@@ -182,8 +182,7 @@ class Training:
         settings, rng = self.settings, np.random.default_rng(self.settings.seed)
         rows: Ints = np.arange(len(objective.table))
         if settings.clustering is not None:
-            clustering = resolve(settings.clustering, CLUSTERINGS, "label", "clustering")
-            clusters = clustering.label(objective.table, rng)
+            clusters = clustering_from(settings.clustering).label(objective.table, rng)
             objective, rows = objective.but(clustering=clusters), one_from_each(clusters, rng)
             if settings.one_per_cluster or settings.search == "columns":
                 self._check_clusters(objective, rows)

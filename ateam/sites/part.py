@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ateam.arrays import Ints
-from ateam.classifiers.base import dealt
 from ateam.reduction.crew import Crew
 from ateam.reduction.splits import shuffled
 from ateam.reduction.training import Training
 from ateam.settings import Scaling
 from ateam.sites.reading import Plan
 from ateam.tables.encoding import Encoding
+from ateam.tables.strata import dealt
 from ateam.tables.summary import Summary
 from ateam.tables.table import Table
 

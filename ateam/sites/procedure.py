@@ -8,8 +8,7 @@ import numpy as np
 from ateam.arrays import Ints
 from ateam.baselines import row_method
 from ateam.classifiers.neighbours import OneNeighbour
-from ateam.clustering import CLUSTERINGS
-from ateam.plugins import resolve
+from ateam.clustering import clustering_from
 from ateam.reduction.crew import Crew
 from ateam.reduction.model import Model
 from ateam.settings import Scaling, Settings
@@ -47,7 +46,7 @@ def crew_for(settings: SiteSettings) -> Crew:
         row_method(settings.method)
     shared = {name: getattr(settings, name) for name in Settings.model_fields}
     if settings.clustering is not None:
-        shared["clustering"] = resolve(settings.clustering, CLUSTERINGS, "label", "clustering")
+        shared["clustering"] = clustering_from(settings.clustering)
     return Crew(Settings.of(**shared))
 
 

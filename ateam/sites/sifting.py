@@ -14,13 +14,14 @@ import numpy as np
 from ateam.arrays import Floats, Ints
 from ateam.evaluators.moves import Change
 from ateam.evaluators.nearest.evaluator import NearestEvaluator
-from ateam.evaluators.objective import Objective, ranks_within
+from ateam.evaluators.objective import Objective
 from ateam.logs import log
 from ateam.memory.selection import Selection
 from ateam.reduction.model import Model
 from ateam.sites.federation import Federation
 from ateam.sites.part import Brief, Part
 from ateam.sites.settings import OURS
+from ateam.tables.strata import ranks_within
 
 ROUNDS = 12
 STEPS = (1, 0.4, 0.1)

@@ -8,9 +8,8 @@ from pydantic import ValidationError
 
 from ateam.baselines import column_method, row_method
 from ateam.classifiers import classifier_from
-from ateam.clustering import CLUSTERINGS
+from ateam.clustering import clustering_from
 from ateam.errors import InputError
-from ateam.plugins import resolve
 from ateam.reduction.crew import Crew
 from ateam.settings import Settings
 
@@ -19,7 +18,7 @@ BUILDERS: dict[str, Callable[[Any], object]] = {
     "columns": column_method,
     "classifier": classifier_from,
     "classifiers": classifier_from,
-    "clustering": lambda spec: resolve(spec, CLUSTERINGS, "label", "clustering"),
+    "clustering": clustering_from,
 }
 LISTS = ("agents", "constructors", "stop", "classifiers")
 PARTS = {*BUILDERS, *LISTS, "evaluator", "pick", "replace", "metric"}

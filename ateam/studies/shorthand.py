@@ -5,7 +5,7 @@ from typing import Any
 
 from ateam.baselines import COLUMN_METHODS, ROW_METHODS
 from ateam.errors import InputError, suggestion
-from ateam.plugins import Plugin, import_object, split_spec
+from ateam.plugins import Plugin, import_object, is_import_path, split_spec
 
 OWN_METHODS = {"ateam": {}, "full": {"search": "none"}}
 BESIDE_A_RIVAL = ("name", "sweep", "classifier", "scaling", "sites")
@@ -58,7 +58,7 @@ def label_of(value: Any) -> str:
 
 def _kind_of(part: Any) -> str:
     if isinstance(part, str):
-        if ":" not in part and "." not in part and part not in ROW_METHODS | COLUMN_METHODS:
+        if not is_import_path(part) and part not in ROW_METHODS | COLUMN_METHODS:
             known = [*OWN_METHODS, *ROW_METHODS, *COLUMN_METHODS]
             raise InputError(f"There is no method {part!r}. {suggestion(part, known)}")
         part = ROW_METHODS.get(part) or COLUMN_METHODS.get(part) or import_object(part)

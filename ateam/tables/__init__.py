@@ -13,6 +13,7 @@ Understood
 Encoded
     encoding        scaling, fitted on the training rows' `summary`
     encoded         EncodedTable, which searches and classifiers see
+    strata          its rows by class, for folds and samples
 Out
     writing         CSV that is safe in a spreadsheet
 """

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from ateam import Objective, Selection
 from ateam.evaluators.moves import Change
-from ateam.evaluators.objective import ONE, ranks_within
+from ateam.evaluators.objective import ONE
 from ateam.evaluators.position import Position
 from ateam.testing.cases import objectives, random_selection
 from tests.samples import blobs, encoded
@@ -88,9 +88,3 @@ def test_what_is_prepared_is_made_once_and_stays_with_its_objective():
     assert objective.prepared("key", object) is made
     for copy in objective.but(max_rows=5), pickle.loads(pickle.dumps(objective)):
         assert copy.prepared("key", lambda: "anew") == "anew"
-
-
-@given(st.lists(st.integers(0, 4)))
-def test_ranks_within(groups):
-    earlier = [groups[:at].count(group) for at, group in enumerate(groups)]
-    assert ranks_within(np.array(groups, int)).tolist() == earlier

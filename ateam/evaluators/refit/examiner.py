@@ -8,13 +8,13 @@ import numpy as np
 
 from ateam.arrays import Floats, Ints
 from ateam.classifiers import Classifier, Fitted
-from ateam.classifiers.base import dealt
 from ateam.errors import raise_if_fatal
 from ateam.evaluators.objective import ONE, Objective
 from ateam.evaluators.refit.guide import Guide
 from ateam.memory.selection import Selection
 from ateam.metrics import OWN_METRICS, score
 from ateam.tables.encoded import EncodedTable
+from ateam.tables.strata import dealt
 
 FOLDS = 3
 SCREENING_STEP = 6

@@ -20,8 +20,6 @@ if TYPE_CHECKING:
 
 TURNOVER = 4
 """A job's moves, were they all of the largest size, would replace the selection so many times."""
-DROP_SHARE = 0.1
-"""Of the rows suggested, those that are kept and might go."""
 CURIOSITY = 0.5
 """A row that is answered rightly is suggested as if it bore this share of the mean loss."""
 DOUBT = 0.5
@@ -106,16 +104,13 @@ class RefitPricer(Pricer):
 
     def suggest_rows(self, count: int, pool: Ints) -> Ints:
         """Mostly rows that are answered wrongly though the teacher trusts them."""
-        guide, kept = self._examiner.guide, self.position.selection.rows
+        guide = self._examiner.guide
         self.work += 20_000 + 6 * len(pool)
         need = guide.weights * (CURIOSITY * min(self.loss, 1) + 1e-9)
         if self._marks is not FAILED:
             need += self._marks.costs
         chances = np.cumsum((need * guide.trust * ~self.position.row_kept)[pool])
-        rows: Ints = pool[chances.searchsorted(self.rng.random(count) * chances[-1])]
-        dropping = np.flatnonzero(self.rng.random(count) < DROP_SHARE)
-        rows[dropping] = kept[self.rng.integers(len(kept), size=len(dropping))]
-        return rows
+        return self._with_drops(pool[chances.searchsorted(self.rng.random(count) * chances[-1])])
 
     def price(self, candidates: Candidates, work_left: int) -> Iterable[tuple[Change, float]]:
         """Leaves out moves that a part of the rows shows to be dearer than an earlier one."""

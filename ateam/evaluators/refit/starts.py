@@ -8,10 +8,11 @@ from math import inf
 import numpy as np
 
 from ateam.arrays import Floats, Ints
-from ateam.evaluators.objective import Objective, ranks_within
+from ateam.evaluators.objective import Objective
 from ateam.evaluators.refit.examiner import FAILED, Examiner
 from ateam.evaluators.refit.guide import weighted_order
 from ateam.memory.selection import Selection
+from ateam.tables.strata import ranks_within
 
 MOST_MEDOIDS = 400
 """Finding them costs the square of this."""

@@ -11,7 +11,7 @@ from ateam.arrays import Floats
 from ateam.classifiers.growing import add_shares, descend
 from ateam.classifiers.splitting import Nodes
 from ateam.classifiers.trees import Nursery
-from ateam.evaluators.relevance import rank_columns
+from ateam.evaluators.relevance import favouring_the_first, rank_columns
 from ateam.tables.encoded import EncodedTable
 
 MOST_ROWS = 5000
@@ -56,7 +56,7 @@ def _teach(table: EncodedTable) -> Lesson:
     votes, importances = np.zeros((n_rows, table.n_classes)), np.zeros(table.n_columns)
     ranked = rank_columns(table) if table.n_columns > MOST_COLUMNS else np.arange(table.n_columns)
     for _ in range(int(np.clip(200_000 // n_rows, 48, 200)) // GROVE):
-        favoured = ranked[np.argsort(rng.random(len(ranked)) * np.arange(8, 8 + len(ranked)))]
+        favoured = favouring_the_first(ranked, rng)
         columns, pool = favoured[:MOST_COLUMNS], rng.permutation(n_rows)[: 2 * MOST_ROWS]
         seen = table.take_columns(columns)
         nursery, values = Nursery(seen.take(pool)), np.ascontiguousarray(seen.scaled)
