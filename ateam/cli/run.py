@@ -54,7 +54,7 @@ def _run(options: Namespace, overrides: dict[str, Any]) -> int:
     from ateam.cli.progress import showing_progress
     from ateam.results.files import read_json
     from ateam.studies.running import run_experiment
-    from ateam.studies.tables import design_of, tables_of
+    from ateam.studies.summary import design_of, tables_of
 
     with showing_progress(options) as meter:
         study = run_experiment(

@@ -49,7 +49,7 @@ def fault(message: str, *place: str | int) -> ValidationError:
 
 
 @contextmanager
-def blaming(*place: str | int) -> Iterator[None]:
+def faults_at(*place: str | int) -> Iterator[None]:
     """Within a validator, lay any InputError at this place."""
     try:
         yield

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from ateam.studies.record import StudyRecord
-from ateam.studies.tables import TextTable, design_of, tables_of
+from ateam.studies.summary import TextTable, design_of, tables_of
 
 _LATEX = {sign: f"\\{sign}" for sign in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",

@@ -15,7 +15,7 @@ from pydantic import (
 from ateam.config import overridden
 from ateam.settings import Reading, Settings, Spec, Strict
 from ateam.sites.settings import Combination
-from ateam.studies.checks import blaming, check_parts, fault
+from ateam.studies.checks import check_parts, fault, faults_at
 from ateam.studies.shorthand import label_of
 
 _NOT_SHARED = (*Reading.model_fields, "classifier", "seed", "search", "estimate", "workers", "ray")
@@ -126,7 +126,7 @@ class Method(Shared):
             if not (values and isinstance(values, list | tuple | Mapping)):
                 raise fault("give the values to try, as a list", *place)
             for _, value in labelled(values):
-                with blaming(*place):
+                with faults_at(*place):
                     self.changed({key: value})
 
 

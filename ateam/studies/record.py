@@ -1,5 +1,6 @@
 """What an experiment's folder holds."""
 
+from collections.abc import Iterable
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -139,3 +140,11 @@ class StudyRecord(Fact):
     notices: list[str]
     settings: dict[str, Any]
     versions: dict[str, str]
+
+
+def by_method(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
+    """Each method's entries, in the order of the data sets."""
+    grouped: dict[str, list[Entry]] = {}
+    for entry in entries:
+        grouped.setdefault(entry.method, []).append(entry)
+    return grouped

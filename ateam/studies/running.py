@@ -15,7 +15,7 @@ from ateam.studies.cells import run_cell
 from ateam.studies.journal import Journal
 from ateam.studies.plan import Config, Plan, Planned
 from ateam.studies.record import CELLS, FILES, Measures
-from ateam.studies.results import write_results
+from ateam.studies.recording import write_results
 from ateam.studies.study import Study, read_study
 from ateam.team.runtime import open_runtime
 

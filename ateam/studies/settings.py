@@ -16,7 +16,7 @@ from pydantic import (
 
 from ateam.errors import InputError
 from ateam.settings import Reading, Spec
-from ateam.studies.checks import blaming, fault
+from ateam.studies.checks import fault, faults_at
 from ateam.studies.methods import FOR_RIVALS_TOO, SHARED, Method, Shared, Sweep, labelled
 from ateam.studies.shorthand import label_of, spelt_out_data, spelt_out_method
 
@@ -50,7 +50,8 @@ class DataSet(Reading):
     @property
     def label(self) -> str:
         file = PurePath(str(self.source).rpartition(":")[2])
-        return self.name or (PurePath(file.stem) if file.suffix == ".gz" else file).stem
+        is_packed = file.suffix.lower() in (".gz", ".bz2", ".xz")
+        return self.name or (PurePath(file.stem) if is_packed else file).stem
 
 
 class Variant(NamedTuple):
@@ -117,7 +118,7 @@ class Experiment(Shared):
             if not any(key in self._sweep_for(method) for method in self.methods):
                 raise fault("no method searches; give a rival a sweep of its own", "sweep", key)
         for at, method in enumerate(self.methods):
-            with blaming("methods", at):
+            with faults_at("methods", at):
                 filled = self._filled(method)
             filled.check_sweep(self._sweep_for(method))
             if method.searches == "none" and "search" not in method.sweep:
@@ -136,7 +137,7 @@ class Experiment(Shared):
         """Of each method."""
         found = []
         for at, method in enumerate(self.methods):
-            with blaming("methods", at):
+            with faults_at("methods", at):
                 found.append(list(self._swept(method)))
         return found
 

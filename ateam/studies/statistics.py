@@ -9,7 +9,7 @@ import numpy as np
 from scipy import stats
 
 from ateam.arrays import Floats
-from ateam.studies.record import Comparison, Entry, Measures, Pair
+from ateam.studies.record import Comparison, Entry, Measures, Pair, by_method
 
 LEVEL = 0.05
 AVERAGED = [name for name in Measures.model_fields if name in Entry.model_fields]
@@ -29,13 +29,10 @@ def entry_of(data: str, method: str, cells: Sequence[Measures | None]) -> Entry:
 
 
 def compare(classifier: str, entries: Sequence[Entry]) -> Comparison:
-    by_method: dict[str, list[float | None]] = {}
-    for entry in entries:
-        by_method.setdefault(entry.method, []).append(entry.score)
     scores = {
-        method: np.array(own, float).round(DECIMALS)
-        for method, own in by_method.items()
-        if None not in own
+        method: np.array([each.score for each in own], float).round(DECIMALS)
+        for method, own in by_method(entries).items()
+        if all(each.score is not None for each in own)
     }
     table = np.array(list(scores.values()))  # methods x data sets
     ranks = stats.rankdata(-table, axis=0).mean(axis=1).tolist() if scores else []

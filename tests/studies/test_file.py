@@ -133,3 +133,8 @@ def test_a_shipped_file_needs_no_local_data_and_fits_the_schema(file, capsys):
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(values | {"methods": [{"name": "x", "efort": "fast"}]}, schema)
     assert main(["run", str(file), "--dry-run"]) == 0
+
+
+@pytest.mark.parametrize("file", ["wine.csv", "sets/wine.csv.gz", "wine.csv.bz2", "wine.arff.xz"])
+def test_a_data_set_is_called_after_its_file_however_that_is_packed(file):
+    assert DataSet(source=file).label == "wine"

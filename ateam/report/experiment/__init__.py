@@ -14,7 +14,7 @@ from ateam.report.phrases import LONGEST_NAME, made_by, metric_name
 from ateam.studies.record import MARKDOWN, Comparison, StudyRecord
 from ateam.studies.statistics import LEVEL
 from ateam.studies.study import read_study
-from ateam.studies.tables import TextTable, design_of, tables_of
+from ateam.studies.summary import TextTable, design_of, tables_of
 from ateam.wording import count, share, shortened, shown
 
 MOST_CELLS = 8000

@@ -3,7 +3,7 @@
 from statistics import fmean
 from typing import NamedTuple
 
-from ateam.studies.record import Comparison, Entry, MethodFacts, StudyRecord
+from ateam.studies.record import Comparison, MethodFacts, StudyRecord, by_method
 
 
 class Mean(NamedTuple):
@@ -16,9 +16,7 @@ class Mean(NamedTuple):
 
 def means_of(record: StudyRecord, comparison: Comparison) -> list[Mean]:
     """In the file's order, and without the methods that failed in some cell."""
-    entries: dict[str, list[Entry]] = {}
-    for entry in comparison.entries:
-        entries.setdefault(entry.method, []).append(entry)
+    entries = by_method(comparison.entries)
     return [
         Mean(
             method,

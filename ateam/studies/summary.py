@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from statistics import fmean
 from typing import NamedTuple
 
-from ateam.studies.record import Comparison, Entry, StudyRecord
+from ateam.studies.record import Comparison, Entry, StudyRecord, by_method
 from ateam.studies.statistics import LEVEL
 
 NO_SHARES = ("neg_", "d2_", "matthews", "mutual_info")
@@ -73,14 +73,12 @@ def _share_an_objective(record: StudyRecord) -> bool:
 
 def _rows(comparison: Comparison, show: Callable[[list[Entry]], str]) -> list[list[str]]:
     """For each method its name, a cell for each data set, and one for all of them."""
-    by_method: dict[str, list[Entry]] = {}
-    for entry in comparison.entries:
-        by_method.setdefault(entry.method, []).append(entry)
 
     def cell(entries: list[Entry]) -> str:
         return "failed" if any(entry.failed for entry in entries) else show(entries)
 
-    return [[name, *(cell([each]) for each in own), cell(own)] for name, own in by_method.items()]
+    methods = by_method(comparison.entries).items()
+    return [[name, *(cell([each]) for each in own), cell(own)] for name, own in methods]
 
 
 def _mean(entries: list[Entry], measure: str) -> float:
