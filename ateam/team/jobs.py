@@ -37,11 +37,11 @@ class AgentError(RuntimeError):
 
 
 def roster(search: Search) -> tuple[Agent, ...]:
-    """Everyone who may get a job: the agents, the constructors, and last the heir."""
-    return (*search.team.agents, *search.team.constructors, _HEIR)
+    """Everyone who may get a job: the agents, the constructors, and last Inherited."""
+    return (*search.team.agents, *search.team.constructors, _INHERITED)
 
 
-_HEIR = Inherited()
+_INHERITED = Inherited()
 
 
 def run_job(search: Search, job: Job) -> JobResult:

@@ -163,16 +163,12 @@ class WorkerTraceback(Exception):
     """Stands as the cause of an error from another process, and shows where it was raised."""
 
 
-def value_of(reply: bytes) -> Any:
-    """What a reply holds. If that is an error, it is raised."""
-    value, trace = pickle.loads(reply)
-    if trace is not None:
-        raise value from WorkerTraceback(trace)
-    return value
-
-
 def value_or_error(reply: bytes) -> Any:
+    """What a reply holds. An error comes with its traceback, and is not raised."""
     try:
-        return value_of(reply)
-    except Exception as error:
+        value, trace = pickle.loads(reply)
+    except Exception as error:  # such as a class that only the worker can import
         return error
+    if trace is not None:
+        value.__cause__ = WorkerTraceback(trace)
+    return value

@@ -7,11 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
 from ateam.team.checkpoint import Checkpoint
 from ateam.team.errand import Errand
-from ateam.team.hosts import Handle
 from ateam.team.search import Outcome, Search
 
 CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
@@ -82,12 +81,6 @@ class Runtime(ABC):
 
         Nobody may change it afterwards.
         """
-
-    @abstractmethod
-    def host(
-        self, cls: Callable[..., Any], args: Sequence[Any] = (), resource: str | None = None
-    ) -> Handle:
-        """Build `cls(*args)` and keep it, on Ray at the node that has this custom resource."""
 
     @abstractmethod
     def close(self) -> None:

@@ -4,12 +4,11 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ateam.classifiers.quiet import quietly
 from ateam.team.checkpoint import Checkpoint
 from ateam.team.errand import CLOSED, WATCH_SECONDS, Errand
-from ateam.team.hosts import Handle, host_here
 from ateam.team.jobs import Job, run_job
 from ateam.team.manager import SolutionManager
 from ateam.team.runtime import Item, Runtime, Value
@@ -30,7 +29,6 @@ class ThreadRuntime(Runtime):
         self._search_ended = threading.Condition(self._lock)
         self._closed = False
         self._threads: list[threading.Thread] = []
-        self._cores = threading.Semaphore(workers) if workers > 1 else None
 
     def tasks(
         self,
@@ -55,11 +53,6 @@ class ThreadRuntime(Runtime):
         if self.workers > 1:
             self._processes.packer.share(value)
         return value
-
-    def host(
-        self, cls: Callable[..., Any], args: Sequence[Any] = (), resource: str | None = None
-    ) -> Handle:
-        return host_here(cls, args, self._cores)
 
     def close(self) -> None:
         with self._lock:

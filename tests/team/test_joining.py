@@ -82,7 +82,7 @@ def test_auto_finds_the_cluster_and_a_token_in_a_file(cluster, tmp_path, monkeyp
     assert dict(os.environ) == before
 
 
-def test_a_full_cluster_is_reported_for_agents_tasks_and_hosts(cluster, monkeypatch):
+def test_a_full_cluster_is_reported_for_agents_and_tasks(cluster, monkeypatch):
     with credentials(cluster), open_runtime(2, cluster.address) as runtime:
         ray.get(ray.util.placement_group([{"CPU": 1}] * 2).ready())  # goes with the connection
         monkeypatch.setattr(placement, "PLACING_SECONDS", 1)
@@ -90,5 +90,3 @@ def test_a_full_cluster_is_reported_for_agents_tasks_and_hosts(cluster, monkeypa
             solved([search_of()], 2, cluster.address)
         with pytest.raises(InputError, match="could not place a task"):
             list(runtime.tasks(abs, [1]))
-        with pytest.raises(InputError, match="could not place a worker"):
-            runtime.host(list).copy().result()

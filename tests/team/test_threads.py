@@ -54,16 +54,6 @@ def test_worker_processes_end_when_their_parent_is_killed(tmp_path):
     eventually(lambda: all(map(is_gone, workers)))
 
 
-@pytest.mark.parametrize("workers", [1, 2])
-def test_a_hosted_object_takes_its_calls_in_order(workers):
-    with open_runtime(workers) as runtime:
-        hosted = runtime.host(list)
-        for number in range(20):
-            hosted.append(number)
-        assert hosted.copy().result() == list(range(20))
-        assert isinstance(runtime.host(int, ["no number"]).bit_length().exception(), ValueError)
-
-
 @pytest.mark.parametrize(("quota", "cores"), [("max 100000", 8), ("150000 100000", 2)])
 def test_a_containers_quota_limits_the_workers(tmp_path, monkeypatch, quota, cores):
     (tmp_path / "cpu.max").write_text(quota)

@@ -154,19 +154,8 @@ def test_tasks_run_where_they_are_pinned_and_errors_come_back_as_values(runtime)
     answers = dict(runtime.tasks(where, [1, 1, 0], ["site_b", "site_a", None]))
     assert (answers[0], answers[1]) == (node_with("site_b"), node_with("site_a"))
     assert isinstance(answers[2], ZeroDivisionError)
-
-
-def test_a_hosted_object_stays_at_its_node_and_keeps_its_state(runtime):
-    class Counter(list):
-        def add(self):
-            self.append(ray.get_runtime_context().get_node_id())
-            return list(self)
-
-    hosted = runtime.host(Counter, resource="site_b")
-    hosted.add()
-    assert hosted.add().result(PATIENCE) == [node_with("site_b")] * 2
     with pytest.raises(InputError, match=r"resource 'site_c'.*site_"):
-        runtime.host(Counter, resource="site_c")
+        list(runtime.tasks(where, [1], ["site_c"]))
 
 
 def test_a_whole_reduction_joins_the_callers_ray_and_leaves_it_running(two_nodes):

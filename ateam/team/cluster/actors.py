@@ -1,4 +1,4 @@
-"""What runs on the cluster: the manager, the agents, hosted objects and tasks."""
+"""What runs on the cluster: the manager, the agents and tasks."""
 
 import pickle
 import threading
@@ -14,7 +14,7 @@ import ray
 
 from ateam.team.dispatcher import Batch, Dispatcher, Failure
 from ateam.team.jobs import Job, JobResult, run_job
-from ateam.team.parcels import Parcel, Unpacker, error_reply, reply_to
+from ateam.team.parcels import Parcel, Unpacker, error_reply
 from ateam.team.processes import run_task
 from ateam.team.search import Search
 
@@ -136,28 +136,6 @@ class AgentActor:
                 parcels.pop(name, None)
                 searches.pop(name, None)
             requests.append(request(turn, [answer(job) for job in batch.jobs]))
-
-
-class HostActor:
-    """Holds one object for `Runtime.host`."""
-
-    def __init__(self) -> None:
-        self._held: Any = None
-        self._failure: bytes | None = None
-
-    def build(self, parcel: Parcel) -> None:
-        try:
-            cls, args = _unpacker().unpack(parcel)
-            self._held = cls(*args)
-        except Exception as error:
-            self._failure = error_reply(error)
-
-    def call(self, method: str, parcel: Parcel) -> bytes:
-        def run() -> Any:
-            args, options = _unpacker().unpack(parcel)
-            return getattr(self._held, method)(*args, **options)
-
-        return self._failure or reply_to(run)
 
 
 def task(parcel: Parcel) -> bytes:

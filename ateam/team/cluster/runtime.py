@@ -10,13 +10,11 @@ from typing import Any
 import ray
 from ray.exceptions import RayError
 
-from ateam.errors import InputError
 from ateam.team.checkpoint import Checkpoint
 from ateam.team.cluster import actors, placement
 from ateam.team.cluster.supervisor import Supervisor
 from ateam.team.errand import CLOSED, WATCH_SECONDS, Errand
-from ateam.team.hosts import Handle, settle
-from ateam.team.parcels import Packer, Parcel, value_of, value_or_error
+from ateam.team.parcels import Packer, Parcel, value_or_error
 from ateam.team.processes import ATTEMPTS
 from ateam.team.runtime import Item, Runtime, Value
 
@@ -88,46 +86,6 @@ class RayRuntime(Runtime):
     def share(self, value: Value) -> Value:
         self._packer.share(value)
         return value
-
-    def host(
-        self, cls: Callable[..., Any], args: Sequence[Any] = (), resource: str | None = None
-    ) -> Handle:
-        self._check_open()
-        options = {"num_cpus": placement.AGENT_CORES} | placement.pinned(resource)
-        with self._lock:
-            parcel = self._pack((cls, args))
-            actor = ray.remote(actors.HostActor).options(**options).remote()
-            self._undo.callback(ray.kill, actor)
-        placed = actor.__ray_ready__.remote().future()
-        actor.build.remote(parcel)
-
-        def give_up() -> None:
-            with self._lock:
-                if not (self._closed or placed.done()):
-                    ray.kill(actor)
-
-        timer = threading.Timer(placement.PLACING_SECONDS, give_up)
-        timer.daemon = True
-        timer.start()
-        placed.add_done_callback(lambda _: timer.cancel())
-
-        def unwrap(call: Future[bytes]) -> Any:
-            if call.exception() is None:
-                return value_of(call.result())
-            self._check_open()
-            if placed.exception():
-                raise placement.no_room(f"a worker at {resource or 'any node'}")
-            raise InputError(f"The worker at {resource or 'a node'} was lost: {call.exception()}")
-
-        def call(method: str, args: tuple[Any, ...], named: dict[str, Any]) -> Future[Any]:
-            future: Future[Any] = Future()
-            with self._lock:
-                parcel = self._pack((args, named))
-                sent = actor.call.remote(method, parcel).future()
-            sent.add_done_callback(lambda _: settle(future, lambda: unwrap(sent)))
-            return future
-
-        return Handle(call)
 
     def close(self) -> None:
         with self._lock:
