@@ -12,6 +12,7 @@ Understood
     threads         does that for a long table's columns side by side
 Encoded
     encoding        scaling, fitted on the training rows' `summary`
+    interpolating   applies it to many columns at once, in `blocks` of them
     encoded         EncodedTable, which searches and classifiers see
     strata          its rows by class, for folds and samples
 Out
