@@ -19,7 +19,7 @@ from tests.reduction.runs import reduced, settings_of
 from tests.samples import blobs, table_of
 
 FILE = Path(__file__).with_name("own_agents.py")
-TABLE = table_of(*blobs(90, noise_columns=0, spread=0.3))
+TABLE = table_of(*blobs(90, noise_columns=0, spread=0.05))  # so tight that most rows are redundant
 ALONE = {
     "max_rows": 30,
     "scaling": "min-max",
