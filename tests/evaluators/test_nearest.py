@@ -97,3 +97,11 @@ def test_hard_loss_counts_errors_and_no_row_votes_for_itself():
     # Wrong: row 5, which lies among class 0, and the two kept rows, alone in their classes.
     loss = NearestEvaluator().loss(objective, Selection([1, 4], [0]))
     assert loss == pytest.approx(3 / 6)
+
+
+def test_a_search_of_huge_jobs_takes_no_longer_as_they_grow():
+    table = encoded(np.random.default_rng(0).random((100_000, 2)), np.arange(100_000) % 2)
+    huge, huger = (Objective(table, np.ones(len(table)), kept, 2) for kept in (30_000, 60_000))
+    work, share = NearestEvaluator().job_work, NearestEvaluator().job_share
+    assert work(huger) > 2 * work(huge)
+    assert work(huger) * share(huger) == pytest.approx(work(huge) * share(huge))
