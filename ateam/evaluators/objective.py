@@ -40,6 +40,8 @@ class Objective:
     """What every kept column costs on top of that."""
     sharpness: float = 8.0
     """How closely the loss follows the error count, which it equals at HARD."""
+    tie_odds: float = 1.0
+    """The odds of an error for a row as near to another class as to its own."""
     metric: str = "accuracy"
     required_columns: Ints = field(default_factory=lambda: np.empty(0, int))
     fixed_rows: Ints | None = None

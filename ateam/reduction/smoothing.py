@@ -5,6 +5,9 @@ Only square roots and whole numbers are used, which every processor rounds alike
 
 from math import sqrt
 
+import numpy as np
+
+from ateam.distances import nearest_rows
 from ateam.evaluators.objective import Objective
 
 SHARPNESS = 5.0
@@ -23,7 +26,24 @@ def smoothed(objective: Objective, finesse: float) -> Objective:
     doublings = (n_columns // (4 * n_rows)).bit_length()
     return objective.but(
         sharpness=SHARPNESS * sqrt(sqrt(sqrt(n_rows / 300))) * room,
+        tie_odds=_tie_odds(objective),
         row_price=min(0.5 / n_rows, ROWS_PRICE / (finesse * finesse * objective.max_rows)),
         column_price=COLUMN_PRICE * max(1, n_columns.bit_length() / 6) / sqrt(n_rows),
         column_fee=0.5 * doublings / n_rows,
     )
+
+
+def _tie_odds(objective: Objective) -> float:
+    """Even, unless random rows of many classes err more often than not.
+
+    A tie that cost less than such a guess would lead the search to rows that tie everywhere.
+    """
+    table = objective.table
+    if table.n_classes <= 2:
+        return 1.0
+    if objective.max_columns < table.n_columns:
+        table = table.take_columns(objective.ranked_columns[: objective.max_columns])
+    cut = min(objective.max_rows, (len(table) + 1) // 2)
+    known, asked = table.take(slice(cut)), table.take(slice(cut, cut + 500))
+    right = np.count_nonzero(known.labels[nearest_rows(known, asked)[0][:, 0]] == asked.labels)
+    return float(min(max((len(asked) - right) / (right + 1), 1), table.n_classes - 1))

@@ -22,7 +22,7 @@ def plain_cost(objective, selection):
     own = np.where(same, distances, FAR).min(axis=1)
     other = np.where(same, FAR, distances).min(axis=1)
     lean = objective.sharpness / 16 * np.sqrt(len(selection.columns)) * (own - other)
-    wrong = np.square(np.square(np.maximum(own + other + 1 + lean, 0)))
+    wrong = objective.tie_odds * np.square(np.square(np.maximum(own + other + 1 + lean, 0)))
     right = np.square(np.square(np.maximum(own + other + 1 - lean, 0)))
     loss = (objective.fixed_point_weights * (wrong / (wrong + right))).astype(int).sum() / ONE
     return loss + objective.price(len(rows), len(columns))
@@ -46,6 +46,7 @@ def walks(draw):
         row_price=draw(st.sampled_from([0, 0.003])),
         column_price=draw(st.sampled_from([0, 0.02])),
         sharpness=draw(st.sampled_from([3, 8, HARD])),
+        tie_odds=draw(st.sampled_from([1, 2.5])),
         required_columns=np.arange(draw(st.integers(0, 1))),
         barred=None if one_per_cluster else np.arange(n_rows) == 0,
         clustering=np.unique(labels * 2 + rng.integers(2, size=n_rows), return_inverse=True)[1],

@@ -38,3 +38,12 @@ def test_a_class_of_one_row_in_three_hundred_keeps_its_recall():
     values, labels = with_islet(1, 200)
     assert len(model.rows) < 100
     assert accuracy(model, values[:200], labels[:200]) > 0.9
+
+
+def test_with_many_classes_a_column_that_ties_every_row_is_no_refuge():
+    def with_names(seed):
+        values, labels = blobs(900, noise_columns=0, classes=6, spread=1.8, seed=seed)
+        return np.c_[values, np.random.default_rng(seed).integers(300, size=900)], labels
+
+    model = reduced(table_of(*with_names(0), categorical=[2]), max_rows=12, effort="normal").model
+    assert accuracy(model, *with_names(1)) > 0.3  # chance is a sixth

@@ -37,6 +37,7 @@ def price_flips(
     mismatch: Ints,
     labels: Ints,
     weights: Floats,
+    odds: float,
     tilts: Floats,
     rows: Ints,
     columns: Ints,
@@ -89,5 +90,5 @@ def price_flips(
         for line in range(n_lines):
             total, tilt = 0, tilts[line]
             for at in range(width):
-                total += margin_loss(own[line, at], other[line, at], block_weights[at], tilt)
+                total += margin_loss(own[line, at], other[line, at], block_weights[at], tilt, odds)
             losses[line] += total

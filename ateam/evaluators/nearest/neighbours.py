@@ -65,13 +65,13 @@ def withdraw_losses(state: State, count: int) -> None:
 @lean_kernel
 def enter_losses(state: State, count: int) -> None:
     """Work out the first `count` touched rows' losses, and put them into the totals."""
-    near, total = state.near, 0
+    near, tilt, odds, total = state.near, state.tilt, state.tie_odds, 0
     for at in range(count):
         row = state.touched[at]
         own, other, weight = near[NEAREST_OWN, row], near[NEAREST_OTHER, row], state.weights[row]
-        loss = margin_loss(own, other, weight, state.tilt)
-        without_own = margin_loss(near[SECOND_OWN, row], other, weight, state.tilt) - loss
-        without_other = margin_loss(own, near[SECOND_OTHER, row], weight, state.tilt) - loss
+        loss = margin_loss(own, other, weight, tilt, odds)
+        without_own = margin_loss(near[SECOND_OWN, row], other, weight, tilt, odds) - loss
+        without_other = margin_loss(own, near[SECOND_OTHER, row], weight, tilt, odds) - loss
         total += loss
         state.losses[LOSS, row] = loss
         state.losses[WITHOUT_OWN, row] = without_own

@@ -39,16 +39,16 @@ def price_entry(state: State, candidate: int) -> tuple[int, int]:
     near, holder, losses, swap_cost = state.near, state.holder, state.losses, state.swap_cost
     for kept in state.kept[: state.totals[N_KEPT]]:
         swap_cost[kept] = state.drop_cost[kept]
-    added, label, tilt = 0, state.labels[candidate], state.tilt
+    added, label, tilt, odds = 0, state.labels[candidate], state.tilt, state.tie_odds
     for at in range(count):
         row = state.touched[at]
         distance, weight = state.measured[row], state.weights[row]
         as_own = distance if state.labels[row] == label else FAR
         as_other = FAR if state.labels[row] == label else distance
         own, other = min(near[NEAREST_OWN, row], as_own), min(near[NEAREST_OTHER, row], as_other)
-        loss = margin_loss(own, other, weight, tilt)
-        without_own = margin_loss(min(near[SECOND_OWN, row], as_own), other, weight, tilt)
-        without_other = margin_loss(own, min(near[SECOND_OTHER, row], as_other), weight, tilt)
+        loss = margin_loss(own, other, weight, tilt, odds)
+        without_own = margin_loss(min(near[SECOND_OWN, row], as_own), other, weight, tilt, odds)
+        without_other = margin_loss(own, min(near[SECOND_OTHER, row], as_other), weight, tilt, odds)
         added += loss - losses[LOSS, row]
         swap_cost[holder[NEAREST_OWN, row]] += without_own - loss - losses[WITHOUT_OWN, row]
         swap_cost[holder[NEAREST_OTHER, row]] += without_other - loss - losses[WITHOUT_OTHER, row]

@@ -10,12 +10,12 @@ from ateam.evaluators.objective import ONE, Objective
 NO_FLIPS = np.empty(0, np.int64)
 
 
-def scoring_arrays(objective: Objective) -> tuple[Ints, Ints, Ints, Ints, Floats]:
+def scoring_arrays(objective: Objective) -> tuple[Ints, Ints, Ints, Ints, Floats, float]:
     table = objective.table
     # A copy, since labels that came through Ray are read-only and would compile apart.
     labels = objective.prepared("writable labels", lambda: np.array(table.labels, np.int32))
-    weights = objective.fixed_point_weights
-    return table.grid.cells, table.points, table.grid.mismatch, labels, weights
+    weights, odds = objective.fixed_point_weights, float(objective.tie_odds)
+    return table.grid.cells, table.points, table.grid.mismatch, labels, weights, odds
 
 
 def tilt_for(objective: Objective, n_columns: ArrayLike) -> Floats:

@@ -32,6 +32,7 @@ class State(NamedTuple):
     mismatch: Ints
     labels: Ints
     weights: Floats
+    tie_odds: float
     tilt: float
     """The sharpness as `margin_loss` takes it, for this many columns: see `scoring.tilt_for`."""
 
@@ -73,17 +74,17 @@ class Rules(NamedTuple):
 
 
 @inlined
-def margin_loss(own: int, other: int, weight: float, tilt: float) -> int:
+def margin_loss(own: int, other: int, weight: float, tilt: float, odds: float) -> int:
     """A row's loss in fixed point, from its squared distances to its own class and to others.
 
-    Close to `weight * sigmoid(8 * tilt * (own - other) / (own + other))`, but made of the four
-    exactly rounded operations, so every processor agrees on it.
+    Close to `weight * sigmoid(8 * tilt * (own - other) / (own + other) + log(odds))`, but made
+    of the four exactly rounded operations, so every processor agrees on it.
     """
     both = np.float64(own) + np.float64(other) + 1.0
     lean = tilt * (np.float64(own) - np.float64(other))
     wrong, right = max(both + lean, 0.0), max(both - lean, 0.0)
     wrong, right = wrong * wrong, right * right
-    wrong, right = wrong * wrong, right * right
+    wrong, right = odds * (wrong * wrong), right * right
     return np.int64(weight * (wrong / (wrong + right)))  # type: ignore[return-value]
 
 
