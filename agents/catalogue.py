@@ -26,12 +26,12 @@ CONSTRUCTORS: dict[str, type[Constructor]] = by_name(
 )
 
 DEFAULT_AGENTS: tuple[Agent, ...] = (
+    Recombine(priority=2),
     Boosting(),
-    LocalBoth(),
-    Recombine(),
+    LocalRows(),
+    LocalBoth(priority=0.7),
     Annealing(priority=0.5),
-    # These change one kind of thing, and seldom leave a local optimum.
-    LocalRows(priority=0.15),
+    # One move for each batch priced gets least far.
     TabuRows(priority=0.15),
     TabuColumns(priority=0.15),
 )

@@ -82,10 +82,12 @@ class Course:
         solution, costs = result.solution, self._tally.best_costs
         turn, place = divmod(job.number, len(self._islands))
         island = self._islands[place]
-        record = not island.solutions or solution.cost < island.solutions[0].cost
-        improved = island.offer(solution) and solution.cost < self._start_costs.get(job.number, inf)
-        if self._credit:
-            self._credit.reward(job.agent, 1.0 if record else 0.3 * improved)
+        start_cost = self._start_costs.get(job.number, inf)
+        if self._credit and island.solutions:
+            # Mending a poor selection is easy, so a gain counts from the median at most.
+            median = island.solutions[len(island.solutions) // 2].cost
+            self._credit.reward(job.agent, min(start_cost, median) - solution.cost)
+        improved = island.offer(solution) and solution.cost < start_cost
         if turn % MIGRATION_EVERY == MIGRATION_EVERY - 1:
             self._islands[place - 1].offer(island.solutions[0])
         costs.append(min([solution.cost, *costs[-1:]]))

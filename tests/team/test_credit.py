@@ -29,3 +29,12 @@ def test_a_constructors_success_earns_it_no_jobs():
 
 def test_jobs_follow_the_priorities():
     assert dealt(Credit({0: 1, 1: 0.25}), 50) == {0: 40, 1: 10}
+
+
+def test_a_larger_gain_earns_more_jobs_at_any_scale():
+    for scale in 1, 1e-6:
+        credit = Credit({0: 1, 1: 1, 2: 1})
+        for agent, gain in 5 * [(0, scale), (1, scale / 3), (2, float("inf") - float("inf"))]:
+            credit.reward(agent, gain)
+        jobs = dealt(credit, 100)
+        assert jobs[0] > 1.5 * jobs[1] > 3 * jobs[2] > 0
