@@ -22,6 +22,9 @@ class Budgets(NamedTuple):
     final: Budget
 
 
+MOST_FAST_JOBS = 24
+"""What the fast final search for 1-NN grows to on a large table."""
+
 BUDGETS: dict[Effort, Budgets] = {
     "fast": Budgets(Budget(1, 1, 0.5, 2000), Budget(2, 2, 0.7, 4000), Budget(8, 3, 1, 6000)),
     "normal": Budgets(Budget(3, 3, 1, 4000), Budget(6, 3, 1, 8000), Budget(60, 6, 1, 16_000)),
