@@ -16,6 +16,7 @@ from ateam.memory.selection import Selection
 from ateam.tables.strata import ranks_within
 
 MANY_COLUMNS = 100
+MANY_ROWS = 100
 
 
 class Constructor(Agent):
@@ -52,7 +53,7 @@ class RandomStart(Constructor):
 
 
 class RankedStart(Constructor):
-    """Random rows, and the columns that a filter ranks highest."""
+    """The columns that a filter ranks highest, and random rows or, for many rows, medoids."""
 
     name = "ranked-start"
 
@@ -63,10 +64,12 @@ class RankedStart(Constructor):
         self, objective: Objective, evaluator: Evaluator, rng: np.random.Generator
     ) -> Selection:
         count = round(objective.table.n_columns**self.breadth)
-        return objective.repair(_spread_rows(objective, rng), objective.ranked_columns[:count], rng)
+        columns = objective.ranked_columns[:count]
+        start = objective.repair(_spread_rows(objective, rng), columns, rng)
+        return respread(objective, start, rng)
 
 
-class MedoidStart(RankedStart):
+class MedoidStart(Constructor):
     """The medoids of each class, over the columns that a filter ranks highest."""
 
     name = "medoid-start"
@@ -77,17 +80,14 @@ class MedoidStart(RankedStart):
     def build(
         self, objective: Objective, evaluator: Evaluator, rng: np.random.Generator
     ) -> Selection:
-        from ateam.baselines.medoids import KMedoids  # its kernel compiles only for those who ask
-
-        columns = super().build(objective, evaluator, rng).columns
-        rows = _spread_rows(objective, rng)
-        sample = objective.table.take(rows).take_columns(columns)
-        medoids = KMedoids(size=objective.max_rows).select_rows(sample, rng)
-        return objective.repair(rng.permutation(rows[medoids]), columns, rng)
+        count = round(objective.table.n_columns**self.breadth)
+        return _medoids(
+            objective, objective.ranked_columns[: min(count, objective.max_columns)], rng
+        )
 
 
 class GuidedStart(Constructor):
-    """What the evaluator suggests, or else random rows with all columns.
+    """What the evaluator suggests, or else all columns with rows as for `ranked-start`.
 
     Of many columns it takes the best ranked, as many as suit those rows.
     """
@@ -104,15 +104,35 @@ class GuidedStart(Constructor):
         while len(ranked) > MANY_COLUMNS and widths[-1] >= 16:
             widths.append(widths[-1] // 4)
         starts = [objective.repair(rows, ranked[:width], rng) for width in widths]
-        if len(starts) == 1:
-            return starts[0]
-        return min(starts, key=lambda start: evaluator.loss(objective, start))
+        if len(starts) > 1:
+            starts.sort(key=lambda start: evaluator.loss(objective, start))
+        return respread(objective, starts[0], rng)
 
 
 class Inherited(RandomStart):
     """Polishes a selection handed on by an earlier search, such as one of a smaller size."""
 
     name = "inherited"
+
+
+def respread(objective: Objective, start: Selection, rng: np.random.Generator) -> Selection:
+    """`start`, with medoids for its rows if many rows are kept and each has few to score it.
+
+    The loss then says little about where a row should lie, and an even spread generalises better.
+    """
+    is_crowded = objective.max_rows >= max(MANY_ROWS, len(objective.table) / 16)
+    if not is_crowded or objective.one_per_cluster or "rows" not in objective.searches:
+        return start
+    return _medoids(objective, start.columns, rng)
+
+
+def _medoids(objective: Objective, columns: Ints, rng: np.random.Generator) -> Selection:
+    from ateam.baselines.medoids import KMedoids  # its kernel compiles only when it is needed
+
+    rows = _spread_rows(objective, rng)
+    sample = objective.table.take(rows).take_columns(np.sort(columns))
+    medoids = KMedoids(size=objective.max_rows).select_rows(sample, rng)
+    return objective.repair(rng.permutation(rows[medoids]), columns, rng)
 
 
 def _spread_rows(objective: Objective, rng: np.random.Generator) -> Ints:

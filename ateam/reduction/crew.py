@@ -8,7 +8,7 @@ import numpy as np
 
 from ateam.agents.annealing import Annealing
 from ateam.agents.catalogue import AGENTS, CONSTRUCTORS, DEFAULT_AGENTS, DEFAULT_CONSTRUCTORS
-from ateam.agents.constructors import GuidedStart
+from ateam.agents.constructors import GuidedStart, respread
 from ateam.agents.recombine import Recombine
 from ateam.classifiers import classifier_from
 from ateam.evaluators.base import Evaluator
@@ -75,6 +75,9 @@ class Crew:
         jobs = self.affordable(budget.jobs, problem.objective)
         if jobs < budget.jobs:
             inherited = inherited[: jobs // 2]  # few jobs cannot grow them; fresh starts need room
+        starts = [problem.inward(selection, rng) for selection in inherited]
+        if self.classifier.is_nearest:
+            starts = [respread(problem.objective, start, rng) for start in starts]
         return Search(
             name=name,
             objective=problem.objective,
@@ -83,7 +86,7 @@ class Crew:
             stop=(Jobs(count=jobs),),
             job_work=round(budget.job_scale * self.evaluator.job_work(problem.objective)),
             seed=seed,
-            inherited=tuple(problem.inward(selection, rng) for selection in inherited),
+            inherited=tuple(starts),
             seconds=seconds,
         )
 
