@@ -1,12 +1,14 @@
 """Nearest-neighbour classifiers, by exact distances."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from pydantic import Field
 
 from ateam.arrays import Floats, Ints
 from ateam.classifiers.base import Classifier, Fitted, one_hot
+from ateam.classifiers.districts import Districts
 from ateam.distances import nearest_rows
 from ateam.tables.encoded import EncodedTable
 
@@ -67,4 +69,12 @@ class Voters(Fitted):
         return np.asarray(votes / votes.sum(axis=1, keepdims=True))
 
     def _ballots(self, table: EncodedTable) -> Ints:
-        return self.kept.labels[nearest_rows(self.kept, table, self.count)[0]]
+        kept = self.kept
+        # An index pays for many rows and queries, unless many columns make all rows look alike.
+        if self.count == 1 and len(kept) >= 1000 and len(table) >= 200 and kept.n_columns <= 40:
+            return kept.labels[self._districts.nearest(table)[:, None]]
+        return kept.labels[nearest_rows(kept, table, self.count)[0]]
+
+    @cached_property
+    def _districts(self) -> Districts:
+        return Districts(self.kept)
