@@ -70,10 +70,6 @@ def _search(
                 continue
             for tile in range(first_tile[district], first_tile[district + 1]):
                 measure(tiles[tile], mismatch, columns, points[query], measured)
-                least = np.int32(FAR)
                 for at in range(TILE):
-                    least = min(least, measured[at])
-                if least <= best >> 32:
-                    for at in range(TILE):
-                        best = min(best, int(measured[at]) << 32 | rows[tile, at])
+                    best = min(best, int(measured[at]) << 32 | rows[tile, at])
         found[query] = best & 0xFFFFFFFF

@@ -71,7 +71,7 @@ class Voters(Fitted):
     def _ballots(self, table: EncodedTable) -> Ints:
         kept = self.kept
         # An index pays for many rows and queries, unless many columns make all rows look alike.
-        if self.count == 1 and len(kept) >= 1000 and len(table) >= 200 and kept.n_columns <= 40:
+        if self.count == 1 and len(kept) >= 1500 and len(table) >= 200 and kept.n_columns <= 40:
             return kept.labels[self._districts.nearest(table)[:, None]]
         return kept.labels[nearest_rows(kept, table, self.count)[0]]
 

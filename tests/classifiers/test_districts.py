@@ -27,7 +27,7 @@ def test_the_index_finds_what_a_plain_search_does_ties_included(
 
 
 def test_1nn_answers_a_large_batch_as_it_does_small_ones():
-    table = encoded(*blobs(1500, spread=2))
-    model, new = classifier_from("1nn").fit(table.take(slice(1000))), table.take(slice(1000, None))
+    table = encoded(*blobs(2000, spread=2))
+    model, new = classifier_from("1nn").fit(table.take(slice(1500))), table.take(slice(1500, None))
     small = [model.predict(new.take(slice(start, start + 100))) for start in range(0, 500, 100)]
     assert model.predict(new).tolist() == np.concatenate(small).tolist()
