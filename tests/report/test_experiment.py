@@ -11,8 +11,9 @@ from tests.report.samples import record_in, text_of, traces_of
 
 
 def test_it_opens_with_the_best_method_and_claims_no_more_than_the_tests(experiment):
-    best = next(iter(record_in(experiment)["comparisons"][0]["mean_ranks"]))
-    assert text_of(experiment, "h1").startswith(f"With 1nn, {best} ")
+    ranks = record_in(experiment)["comparisons"][0]["mean_ranks"]
+    leaders = [name for name, rank in ranks.items() if rank == min(ranks.values())]
+    assert text_of(experiment, "h1").startswith(tuple(f"With 1nn, {name} " for name in leaders))
     assert "though not significantly" in text_of(experiment, "h1")
 
 

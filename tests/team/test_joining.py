@@ -45,6 +45,7 @@ def test_a_closed_port_is_reported(port):
 
 def test_a_server_that_never_answers_is_given_up(port, monkeypatch):
     monkeypatch.setattr(probe, "REACH_SECONDS", 1)
+    monkeypatch.setenv("RAY_AUTH_TOKEN", "any")  # or its lack may be found first
     port.listen()
     with pytest.raises(InputError, match=r"Cannot reach .* no head answered within 1 s"):
         open_runtime(1, f"127.0.0.1:{port.getsockname()[1]}")

@@ -29,10 +29,11 @@ _UNPACKERS: dict[bytes, Callable[..., Any]] = {
 }
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MARKUP = re.compile(r'\s*(?:\[\s*[{\[]|\{\s*"|<\?xml|<!doctype|<html)', re.I)
-_ARFF = re.compile(r"(?:\s*+%.*+)*+\s*+@(?:relation|attribute)\s", re.I)
+# No group is possessive: Python before 3.11.5 matches those wrongly.
+_ARFF = re.compile(r"(?:\s*+%.*+)*\s*+@(?:relation|attribute)\s", re.I)
 _LIBSVM = re.compile(
-    r"(?:\s*+#.*+)*+(?:\s*+[-+]?[\d.]++[ \t]*+(?=[\r\n]))*+\s*+[-+]?[\d.]++"
-    r"(?:[ \t]++(?:\d++|qid):[-+\d.eE]++)++[ \t]*+(?:[#\r\n]|$)"
+    r"(?:\s*+#.*+)*(?:\s*+[-+]?[\d.]++[ \t]*+(?=[\r\n]))*\s*+[-+]?[\d.]++"
+    r"(?:[ \t]++(?:\d++|qid):[-+\d.eE]++)+[ \t]*+(?:[#\r\n]|$)"
 )
 
 
