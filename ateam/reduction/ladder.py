@@ -17,6 +17,7 @@ from ateam.reduction.splits import sample, splits
 from ateam.reduction.training import Problem, Training
 from ateam.settings import Scaling
 from ateam.tables.strata import ranks_within
+from ateam.team.runtime import Runtime
 
 INNER_FOLDS = 4
 ENOUGH_VALIDATED = 2500
@@ -43,9 +44,9 @@ class Ladder:
         self.rungs: list[Rung] = []
         self._all_columns = np.arange(len(training.table.columns))
 
-    def climb(self, scaling: Scaling, solve: Solve) -> Iterator[Point]:
+    def climb(self, scaling: Scaling, solve: Solve, runtime: Runtime) -> Iterator[Point]:
         """Validate the full table, and then one rung after another while that pays."""
-        full, full_marks = self._full_table()
+        full, full_marks = self._full_table(runtime)
         yield full
         problems: Sequence[Problem | None] = [None] * len(self.splits)
         for limit in self._limits():
@@ -119,11 +120,13 @@ class Ladder:
         spare = selection.rows[~essential[: len(selection.rows)]]
         return Selection(np.r_[rows[essential], spare][:limit], selection.columns)
 
-    def _full_table(self) -> tuple[Point, Marks]:
+    def _full_table(self, runtime: Runtime) -> tuple[Point, Marks]:
         """With the scaling that suits it best."""
         most = len(self.training.table)
         size = min(most, 30_000)
-        tried = {scaling: self._mark_full(scaling, size) for scaling in self.crew.scalings}
+        scalings = self.crew.scalings
+        marked = runtime.side_by_side(lambda each: self._mark_full(each, size), scalings)
+        tried = dict(zip(scalings, marked, strict=True))
         scaling = max(tried, key=lambda scaling: tried[scaling].score)
         marks = tried[scaling] if size == most else self._mark_full(scaling, most)
         everything = Selection(self.training.all_rows, self._all_columns)

@@ -143,7 +143,7 @@ class Reducer:
                 for (problem, _), outcome in zip(pairs, outcomes, strict=True)
             ]
 
-        for point in ladder.climb(scaling, solve):
+        for point in ladder.climb(scaling, solve, self.runtime):
             self._points.append(point)
             if ladder.rungs:
                 self._leader = None  # a validated point is worth more than a short search
