@@ -63,8 +63,7 @@ class RankedStart(Constructor):
     def build(
         self, objective: Objective, evaluator: Evaluator, rng: np.random.Generator
     ) -> Selection:
-        count = round(objective.table.n_columns**self.breadth)
-        columns = objective.ranked_columns[:count]
+        columns = _best_columns(objective, self.breadth)
         start = objective.repair(_spread_rows(objective, rng), columns, rng)
         return respread(objective, start, rng)
 
@@ -80,10 +79,7 @@ class MedoidStart(Constructor):
     def build(
         self, objective: Objective, evaluator: Evaluator, rng: np.random.Generator
     ) -> Selection:
-        count = round(objective.table.n_columns**self.breadth)
-        return _medoids(
-            objective, objective.ranked_columns[: min(count, objective.max_columns)], rng
-        )
+        return _medoids(objective, _best_columns(objective, self.breadth), rng)
 
 
 class GuidedStart(Constructor):
@@ -124,6 +120,11 @@ def respread(objective: Objective, start: Selection, rng: np.random.Generator) -
     if not is_crowded or objective.one_per_cluster or "rows" not in objective.searches:
         return start
     return _medoids(objective, start.columns, rng)
+
+
+def _best_columns(objective: Objective, breadth: float) -> Ints:
+    count = round(objective.table.n_columns**breadth)
+    return objective.ranked_columns[: min(count, objective.max_columns)]
 
 
 def _medoids(objective: Objective, columns: Ints, rng: np.random.Generator) -> Selection:
