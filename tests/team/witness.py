@@ -13,6 +13,14 @@ def node():
     return ray.get_runtime_context().get_node_id() if ray and ray.is_initialized() else "none"
 
 
+def is_held(folder, n_rows):
+    try:  # one look only, since the test may release the hold at any moment
+        most_rows = (folder / "hold").stat().st_size
+    except FileNotFoundError:
+        return False
+    return most_rows == 0 or n_rows <= most_rows
+
+
 class Witness(Agent):
     """Its results do not depend on `folder`, where it leaves notes called `WHAT PID NODE`."""
 
@@ -21,9 +29,7 @@ class Witness(Agent):
     def improve(self, walk: Walk) -> None:
         folder, who = Path(self.folder), f"{os.getpid()} {node()}"
         (folder / f"ran {who}").touch()
-        while walk.stage > 0.4 and (hold := folder / "hold").exists():
-            if len(walk.objective.table) > hold.stat().st_size > 0:
-                break
+        while walk.stage > 0.4 and is_held(folder, len(walk.objective.table)):
             (folder / f"held {who}").touch()
             time.sleep(0.05)
         while walk.work < 300_000:
