@@ -116,7 +116,7 @@ def respread(objective: Objective, start: Selection, rng: np.random.Generator) -
 
     The loss then says little about where a row should lie, and an even spread generalises better.
     """
-    is_crowded = objective.max_rows >= max(MANY_ROWS, len(objective.table) / 16)
+    is_crowded = objective.max_rows >= MANY_ROWS and objective.room <= 1
     if not is_crowded or objective.one_per_cluster or "rows" not in objective.searches:
         return start
     return _medoids(objective, start.columns, rng)

@@ -47,7 +47,7 @@ class Selection:
 def _packed(positions: ArrayLike) -> bytes:
     ordered = np.array(positions, np.int32).ravel()
     ordered.sort()
-    if (ordered[1:] == ordered[:-1]).any():
+    if np.count_nonzero(ordered[1:] == ordered[:-1]):
         ordered = np.unique(ordered)
     return ordered.tobytes()
 

@@ -33,6 +33,10 @@ class Evaluator(Plugin):
         """The share of the usual number of jobs that a search can afford, if jobs are slow."""
         return 1.0
 
+    def suits_threads(self, objective: Objective) -> bool:
+        """Whether jobs leave the GIL free for long enough that several threads gain time."""
+        return True
+
     def starts(self, objective: Objective, rng: np.random.Generator) -> Selection | None:
         """A promising first selection, if this evaluator knows of one."""
         return None

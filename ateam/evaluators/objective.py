@@ -72,6 +72,11 @@ class Objective:
         movable = {"rows": self.fixed_rows is None, "columns": free_columns}
         return {kind for kind, free in movable.items() if free}
 
+    @property
+    def room(self) -> float:
+        """Below 1, each kept row has too few scoring rows to say where it should lie."""
+        return len(self.table) / (16 * self.max_rows)
+
     @cached_property
     def clusters(self) -> Ints:
         return np.array(self.table.labels if self.clustering is None else self.clustering, np.int32)

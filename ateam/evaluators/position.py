@@ -42,10 +42,9 @@ class Position:
 
     def after(self, change: Change) -> Selection:
         """The selection that a change leads to."""
-        rows, columns = self.row_kept.copy(), self.column_kept.copy()
-        rows[list(change.add_rows)] = columns[list(change.add_columns)] = True
-        rows[list(change.drop_rows)] = columns[list(change.drop_columns)] = False
-        return Selection(rows.nonzero()[0], columns.nonzero()[0])
+        selection = self.selection
+        rows = _changed(selection.rows, change.add_rows, change.drop_rows)
+        return Selection(rows, _changed(selection.columns, change.add_columns, change.drop_columns))
 
     def allows(self, change: Change) -> bool:
         """Whether the change keeps every limit, adds nothing kept and drops nothing else."""
@@ -66,7 +65,7 @@ class Position:
         if objective.barred is not None and objective.barred[list(add)].any():
             return False
         labels = objective.table.labels
-        joining, leaving = [labels[row] for row in add], [labels[row] for row in drop]
+        joining, leaving = [*map(labels.item, add)], [*map(labels.item, drop)]
         return all(
             self.class_counts[label] + joining.count(label) - leaving.count(label)
             >= objective.class_minimums[label]
@@ -110,10 +109,19 @@ class Position:
         return next(filter(self.allows, changes), None)
 
 
+def _changed(kept: Ints, add: tuple[int, ...], drop: tuple[int, ...]) -> Ints:
+    """In no order. `kept` is ascending, and holds all of `drop`."""
+    if drop:
+        stays = np.ones(len(kept), bool)
+        stays[kept.searchsorted(drop)] = False
+        kept = kept[stays]
+    return np.concatenate([kept, add]) if add else kept
+
+
 def _flips(kept: np.ndarray, add: tuple[int, ...], drop: tuple[int, ...]) -> bool:
-    for item in add + drop:
+    for at, item in enumerate(add + drop):
         if not 0 <= item < len(kept):
             raise IndexError(f"{item} is out of range: there are {len(kept)} to choose from.")
-        if kept[item] == (item in add):
+        if kept[item] == (at < len(add)):
             return False
     return len({*add, *drop}) == len(add) + len(drop)

@@ -22,6 +22,8 @@ from ateam.team.runtime import Runtime
 INNER_FOLDS = 4
 ENOUGH_VALIDATED = 2500
 HIGHEST_RUNG = 2**14
+MOST_FOR_SCALING = 30_000
+"""The full table's scalings are compared on at most so many rows."""
 DEAR_RUNG = 100
 RECALL_SLACK = 0.06
 
@@ -122,8 +124,8 @@ class Ladder:
 
     def _full_table(self, runtime: Runtime) -> tuple[Point, Marks]:
         """With the scaling that suits it best."""
-        most = len(self.training.table)
-        size = min(most, 30_000)
+        most = max(len(split.train) for split in self.splits)
+        size = min(most, MOST_FOR_SCALING)
         scalings = self.crew.scalings
         marked = runtime.side_by_side(lambda each: self._mark_full(each, size), scalings)
         tried = dict(zip(scalings, marked, strict=True))

@@ -21,7 +21,7 @@ def smoothed(objective: Objective, finesse: float) -> Objective:
     """The objective with a margin loss and prices. `finesse` is above 1 where errors are rare."""
     n_rows, n_columns = len(objective.table), objective.table.n_columns
     # More scoring rows need less smoothing, and few of them for each kept row need more.
-    room = min(max(sqrt(n_rows / (16 * objective.max_rows)), 0.4), finesse)
+    room = min(max(sqrt(objective.room), 0.4), finesse)
     # Among far more columns than rows, some always fit the labels by chance.
     doublings = (n_columns // (4 * n_rows)).bit_length()
     return objective.but(

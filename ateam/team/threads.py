@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -12,6 +13,7 @@ from ateam.team.errand import CLOSED, WATCH_SECONDS, Errand
 from ateam.team.jobs import Job, run_job
 from ateam.team.manager import SolutionManager
 from ateam.team.runtime import Item, Runtime, Value
+from ateam.team.search import Search
 
 if TYPE_CHECKING:
     from ateam.team.processes import Processes
@@ -27,6 +29,7 @@ class ThreadRuntime(Runtime):
         self._lock = threading.RLock()
         self._job_made = threading.Condition(self._lock)
         self._search_ended = threading.Condition(self._lock)
+        self._turn = threading.Lock()
         self._closed = False
         self._threads: list[threading.Thread] = []
 
@@ -119,12 +122,19 @@ class ThreadRuntime(Runtime):
             assert job
             self._do(job)
 
+    def _turn_for(self, search: Search) -> AbstractContextManager[object]:
+        """Threads that fight over the GIL take up to twice as long as one, so they take turns."""
+        return nullcontext() if search.evaluator.suits_threads(search.objective) else self._turn
+
     def _do(self, job: Job) -> None:
         errand = self._errands.get(job.search)
-        if errand is None or errand.failure:
+        if errand is None:
             return
         try:
-            result = run_job(errand.search, job)
+            with self._turn_for(errand.search):
+                if errand.failure:
+                    return
+                result = run_job(errand.search, job)
             with self._lock:
                 if self._manager.deliver(result):
                     errand.record(result)

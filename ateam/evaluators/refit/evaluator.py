@@ -18,6 +18,8 @@ from ateam.memory.selection import Selection
 SLOW_JOB = 1_200_000
 """Ticks, times the root of the number of rows. A search whose jobs are longer gets fewer."""
 LEAST_SHARE = 0.05
+LONG_FIT = 7
+"""A fit of less than so many times the work of the smallest one is mostly Python."""
 PUPIL = Forest(n_estimators=16)
 """Stands in for any slower classifier while a start is built."""
 
@@ -51,6 +53,10 @@ class RefitEvaluator(Evaluator):
     def job_share(self, objective: Objective) -> float:
         share = SLOW_JOB * len(objective.table) ** 0.5 / self.job_work(objective)
         return min(max(share, LEAST_SHARE), 1.0)
+
+    def suits_threads(self, objective: Objective) -> bool:
+        overhead = self.examiner(objective).work(1, np.arange(1), n_asked=1)
+        return self._fit_work(objective) >= LONG_FIT * overhead
 
     def starts(self, objective: Objective, rng: np.random.Generator) -> Selection:
         pupil = min(self, RefitEvaluator(classifier=PUPIL), key=lambda it: it._fit_work(objective))
