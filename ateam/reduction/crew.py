@@ -19,7 +19,7 @@ from ateam.memory.policies import PICK_POLICIES, REPLACE_POLICIES
 from ateam.memory.selection import Selection
 from ateam.metrics import OWN_METRICS, check_metric
 from ateam.plugins import by_name, resolve, split_spec
-from ateam.reduction.effort import BUDGETS, MOST_FAST_JOBS, Budget
+from ateam.reduction.effort import BUDGETS, Budget
 from ateam.reduction.training import Problem
 from ateam.settings import Settings
 from ateam.team.search import Search, Team
@@ -99,11 +99,12 @@ class Crew:
     ) -> Search:
         """The search whose best selection is the answer."""
         team, budget = self.team, self.budgets.final
+        if self.classifier.is_nearest:
+            budget = budget.covering(len(problem.rows))
+        else:
+            budget = budget.without_short_jobs(self.evaluator.job_work(problem.objective))
         search = self.short_search(name, problem, budget, inherited[: team.population], seconds)
-        jobs = budget.jobs
-        if self.classifier.is_nearest:  # a job tries only a part of a larger table's rows
-            jobs = max(jobs, min(len(problem.rows) // 100, MOST_FAST_JOBS))
-        jobs = team.islands * (jobs + max(team.population - budget.population, 0))
+        jobs = team.islands * (budget.jobs + max(team.population - budget.population, 0))
         jobs = self.affordable(jobs, problem.objective)
         stop = self.stop or (Jobs(count=jobs), Stagnation(jobs=max(jobs // 2, 20)))
         return replace(search, team=team, stop=stop)
