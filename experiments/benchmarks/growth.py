@@ -2,7 +2,8 @@
 
 Generated tables have three classes, each a mixture of four Gaussian clouds in five columns; all
 other columns are noise. `ReducedClassifier(max_rows=50)` is scored on 2,000 fresh rows. Peak
-memory is that of a new process which makes the table and fits it. Times are wall-clock.
+memory is that of a new process which makes the table and fits it. Times are wall-clock. One worker
+and two take turns, and each one's best round counts.
 """
 
 import multiprocessing
@@ -32,7 +33,7 @@ def run(quick: bool) -> None:
     judge(f"under 2 GB at {tall[-1][0]:,} x 20", tall[-1][5] < 2000)
     show("More columns", HEADER, _growth([(2000, 100 * step) for step in steps]))
     warm_up()
-    _workers(1 if quick else 3)
+    _workers(1 if quick else 7)
     if not quick:
         _race()
 
@@ -63,10 +64,9 @@ def _fit(n_rows: int, n_columns: int) -> tuple[float, float, int, int]:
 
 
 def _workers(repeats: int) -> None:
-    one, two = (
-        min(timed(ReducedClassifier(n_jobs=n).fit, *load("adult")).seconds for _ in range(repeats))
-        for n in (1, 2)
-    )
+    fits = [ReducedClassifier(n_jobs=n).fit for n in (1, 2)]
+    rounds = [[timed(fit, *load("adult")).seconds for fit in fits] for _ in range(repeats)]
+    one, two = np.min(rounds, axis=0).tolist()
     header = ("one worker, s", "two, s", "times", "at least 1.7")
     show("Defaults on adult", header, [(one, two, one / two, verdict(one / two >= 1.7))])
 

@@ -18,7 +18,7 @@ from ateam.tables.labels import Labels, labels_from_texts
 from ateam.tables.texts import GAP_WORDS, PLAIN_NUMBER, Texts
 from ateam.tables.threads import for_each
 
-PIECE_BYTES = 2**22
+PIECE_BYTES = 2**23
 _TAIL_ROWS = 10
 _LINE_END = re.compile(rb"[\r\n]+")
 _WORDS = pa.dictionary(pa.int32(), pa.string())
