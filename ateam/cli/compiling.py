@@ -2,22 +2,24 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from threading import Lock
 
 from numba.core import event
 
-NOTICE = "Compiling the search kernels. This happens once; later runs start at once."
-UNCACHED = "Compiling the search kernels. To do so only once, set NUMBA_CACHE_DIR to a folder."
+NOTICE = "Compiling the {} kernels. This happens once; later runs reuse them."
+UNCACHED = "Compiling the {} kernels. To do so only once, set NUMBA_CACHE_DIR to a folder."
+SLOW_PARTS = {"search": "ateam.evaluators.", "tree": "ateam.classifiers.growing"}
+"""How their modules' names begin. Any other kernel compiles in about a second."""
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
     def __init__(self, remark: Callable[[str], None]) -> None:
-        self._remark, self._first = remark, Lock()
+        self._remark, self._unannounced = remark, dict(SLOW_PARTS)
 
     def on_start(self, happening: event.Event) -> None:
         kernel = happening.data["dispatcher"]
-        if kernel.py_func.__module__.startswith("ateam.") and self._first.acquire(blocking=False):
-            self._remark(NOTICE if kernel.stats.cache_path else UNCACHED)
+        for part, modules in SLOW_PARTS.items():
+            if kernel.py_func.__module__.startswith(modules) and self._unannounced.pop(part, None):
+                self._remark((NOTICE if kernel.stats.cache_path else UNCACHED).format(part))
 
     def on_end(self, happening: event.Event) -> None:
         pass

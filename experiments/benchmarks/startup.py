@@ -20,9 +20,10 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import ateam
-from ateam.cli.compiling import NOTICE
+from ateam.cli import compiling
 from experiments.benchmarks.common import Timed, judge, path_of, show, timed_command, verdict
 
+NOTICE = compiling.NOTICE.format("search")
 IMPORT, HELP = "import sklearn.neighbors", "ateam --help"
 WARM, FIRST = "ateam reduce, warm", "ateam reduce, first run"
 MOST_IMPORTS = {HELP: 1 / 3, WARM: 10, FIRST: 30}

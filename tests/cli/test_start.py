@@ -4,17 +4,21 @@ import os
 import subprocess
 import sys
 
+import numba
 import pytest
 
+from ateam.classifiers.growing import grow
 from ateam.cli.commands import COMMANDS
+from ateam.cli.compiling import announcing_compilation
+from ateam.evaluators.nearest.neighbours import rebuild
 
 HEAVY = {"numpy", "numba", "pandas", "pyarrow", "ray", "rich", "scipy", "sklearn"}
 KERNEL = "from ateam.compiling import kernel\n@kernel\ndef double(x):\n    return 2 * x\n"
 FIRST_RUN = """
-import ateam
+import ateam.evaluators
 from ateam.cli.compiling import announcing_compilation
-ateam.__path__.append("installed")
-from ateam.extra import double
+ateam.evaluators.__path__.append("installed")
+from ateam.evaluators.extra import double
 with announcing_compilation(print):
     assert double(1) + double(0.5) == 3
 """
@@ -66,6 +70,19 @@ def test_a_read_only_install_compiles_once_and_says_so_once(run_read_only):
 
 def test_with_nowhere_to_keep_them_kernels_still_run_and_the_remedy_is_named(run_read_only):
     assert "NUMBA_CACHE_DIR" in run_read_only("installed/__pycache__")
+
+
+def test_each_slow_part_is_announced_once_by_its_name_and_small_kernels_are_not():
+    remarks = []
+    with announcing_compilation(remarks.append):
+        for module in ("ateam.distances", *2 * [rebuild.__module__, grow.__module__]):
+
+            def nothing():
+                pass
+
+            nothing.__module__ = module
+            numba.njit(nothing)()
+    assert [remark.split()[2] for remark in remarks] == ["search", "tree"]
 
 
 def test_python_and_the_command_give_one_version(ateam):
