@@ -36,7 +36,7 @@ class SizedClustering(Clustering):
     """A clustering that shares a given number of clusters among the classes."""
 
     size: Limit = 0.1
-    """How many clusters (or this share of the rows, below 1). Each class gets at least one."""
+    """How many clusters (or this share of the rows, up to 1.0). Each class gets at least one."""
 
 
 class Strata(SizedClustering):

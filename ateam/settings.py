@@ -11,21 +11,21 @@ from ateam.plugins import Plugin, explain
 
 
 def _count_or_share(given: Any, as_number: Callable[[Any], float]) -> int | float:
-    expected = "give a whole count, or a share below 1 such as 0.1"
+    expected = "give a whole count, or a share such as 0.1"
     try:
         limit = as_number(given)
     except ValidationError:
         raise ValueError(expected) from None
-    if limit == 1 and "." in str(given):  # scikit-learn reads 1.0 as all
-        raise ValueError("1.0 could mean one or all: give 1 for one, or a count that covers all")
     if isinstance(given, bool) or (limit > 1 and limit != int(limit)):
         raise ValueError(expected)
-    return int(limit) if limit >= 1 else limit
+    is_share = limit < 1 or (limit == 1 and "." in str(given))  # as in scikit-learn, 1.0 is all
+    return float(limit) if is_share else int(limit)
 
 
 def count_of(limit: float, total: int) -> int:
     """How many of `total` a Limit allows: at least one, and a share is rounded down."""
-    return min(total, max(1, int(limit if limit >= 1 else limit * total + 1e-9)))
+    is_share = isinstance(limit, float) and limit <= 1
+    return min(total, max(1, int(limit * total + 1e-9 if is_share else limit)))
 
 
 def listed(names: Any) -> Any:
@@ -89,9 +89,9 @@ class Settings(Reading):
     metric: str = "accuracy"
     """accuracy, balanced_accuracy, f1_macro, or any other scikit-learn scorer's name."""
     max_rows: Limit | None = None
-    """Keep at most this many rows (or this share, below 1). Default: chosen by validation."""
+    """Keep at most this many rows (or this share, up to 1.0). Default: chosen by validation."""
     max_columns: Limit | None = None
-    """Keep at most this many columns (or this share, below 1)."""
+    """Keep at most this many columns (or this share, up to 1.0)."""
     min_per_class: int = Field(1, ge=1)
     """Keep at least this many rows of each class, or all of a smaller class."""
     tolerance: float | None = Field(None, ge=0, le=1)

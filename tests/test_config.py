@@ -3,7 +3,7 @@ import pytest
 
 from ateam.config import read_config
 from ateam.errors import InputError
-from ateam.settings import Settings, Strict
+from ateam.settings import Settings, Strict, count_of
 
 CLEAN = "target: größe\nmax_rows: 20\ntolerance: 0.001\nestimate: false\n"
 
@@ -58,11 +58,11 @@ def test_a_key_at_the_wrong_depth_is_told_its_place(read):
         read("name: s\ntarget: y", Study)
 
 
-@pytest.mark.parametrize("limit", [1.0, "1.0"])
-def test_a_limit_of_one_point_zero_is_not_silently_one(limit):
-    assert Settings.of(max_columns="1").max_columns == 1
-    with pytest.raises(InputError, match="one or all"):
-        Settings.of(max_columns=limit)
+@pytest.mark.parametrize(("limit", "count"), [(1, 1), ("1", 1), (1.0, 8), ("1.0", 8), (2.0, 2)])
+def test_a_limit_of_one_is_one_and_of_one_point_zero_is_all(limit, count):
+    settings = Settings.of(max_columns=limit).but(seed=1)
+    stored = Settings.model_validate_json(settings.model_dump_json())
+    assert count_of(settings.max_columns, 8) == count_of(stored.max_columns, 8) == count
 
 
 def test_overrides_win_and_users_own_keys_stay(read):

@@ -28,7 +28,7 @@ class KMedoids(RowMethod):
     name = "k-medoids"
 
     size: Limit = 0.1
-    """How many rows (or this share, below 1). Each class gets at least one."""
+    """How many rows (or this share, up to 1.0). Each class gets at least one."""
 
     def select_rows(self, table: EncodedTable, rng: Generator) -> Ints:
         affordable = MOST_CELLS // (len(table) * (table.n_columns + ROW_OVERHEAD))

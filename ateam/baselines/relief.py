@@ -21,7 +21,7 @@ class ReliefF(ColumnMethod):
     name = "relieff"
 
     size: Limit = 0.5
-    """How many columns (or this share, below 1)."""
+    """How many columns (or this share, up to 1.0)."""
     neighbours: int = Field(10, ge=1)
     """How many near rows of each class a row is compared with."""
     samples: int = Field(1000, ge=1)

@@ -17,7 +17,7 @@ class RandomRows(RowMethod):
     name = "random"
 
     size: Limit = 0.1
-    """How many rows (or this share, below 1). Each class gets at least one."""
+    """How many rows (or this share, up to 1.0). Each class gets at least one."""
 
     def select_rows(self, table: EncodedTable, rng: Generator) -> Ints:
         quotas = class_quotas(table, self.size)

@@ -19,7 +19,7 @@ class RMHC(RowMethod):
     name = "rmhc"
 
     size: Limit = 0.1
-    """How many rows (or this share, below 1). At least as many as there are classes."""
+    """How many rows (or this share, up to 1.0). At least as many as there are classes."""
     mutations: int = Field(10_000, ge=0)
     """How many swaps are tried."""
 
@@ -56,7 +56,7 @@ class Genetic(ShuffledRowMethod):
     generations: int = Field(100, ge=0)
     """How many times they breed."""
     size: Limit = 0.1
-    """How many rows (or this share, below 1) the first selections keep."""
+    """How many rows (or this share, up to 1.0) the first selections keep."""
     price: float = Field(0.1, ge=0)
     """The accuracy that keeping every row would cost."""
     samples: int = Field(2000, ge=1)

@@ -24,7 +24,7 @@ class Wrapper(ColumnMethod):
     """Scores columns by accuracy: leave-one-out for 1-NN, and in five folds for the others."""
 
     size: Limit | None = None
-    """Keep at most this many columns (or this share, below 1)."""
+    """Keep at most this many columns (or this share, up to 1.0)."""
     classifier: Spec = "1nn"
     """A preset's name, an import path or a scikit-learn classifier."""
     samples: int = Field(2000, ge=FOLDS)

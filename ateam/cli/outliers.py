@@ -5,17 +5,19 @@ from argparse import ArgumentParser, Namespace
 from ateam.cli import flags
 from ateam.cli.progress import showing_progress
 from ateam.cli.terminal import say, say_csv, say_json, say_table
-from ateam.errors import InputError
-from ateam.settings import Reading, Settings, count_of
+from ateam.settings import Limit, Reading, Settings, Strict, count_of
 
 SHOWN = 20
+
+
+class _Listing(Strict):
+    top: Limit | None
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("source", metavar="SOURCE", help=flags.SOURCE_HELP)
     parser.add_argument(
         "--top",
-        type=float,
         metavar="N",
         help=f"Show this many rows, or this share. Default: {SHOWN}, or all as CSV or JSON.",
     )
@@ -29,13 +31,12 @@ def execute(options: Namespace) -> None:
     from ateam.outliers import rank_suspects
     from ateam.tables.sources import open_source
 
-    if options.top is not None and not 0 < options.top < float("inf"):
-        raise InputError("--top takes a count, or a share below 1.")
+    top = _Listing.of(top=options.top).top
     settings = flags.settings_from(options, Settings)
     with showing_progress(options, bar=False):
         table = open_source(options.source, settings).understood.table
         ranked = rank_suspects(table, settings.seed).round({"score": 4})
-    top = options.top or (len(ranked) if options.json or options.csv else SHOWN)
+    top = top or (len(ranked) if options.json or options.csv else SHOWN)
     suspects = ranked.head(count_of(top, len(ranked)))
     if options.json:
         say_json({"suspects": suspects.to_dict("records")})

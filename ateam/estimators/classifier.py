@@ -21,7 +21,7 @@ class ReducedClassifier(ClassifierMixin, Reducing):  # type: ignore[misc]
     Parameters
     ----------
     classifier : a preset's name, `{"use": name, parameter: value}`, or any classifier.
-    max_rows, max_columns : a count, or a share below 1. By default validation chooses the size.
+    max_rows, max_columns : a count, or a share up to 1.0. By default validation chooses the size.
     effort : "fast", "normal" or "thorough".
     n_jobs : workers; None is one, and -1 one for each core. The answer does not depend on it.
     ray : "local", "auto" or a cluster's address, to search on Ray.

@@ -30,7 +30,7 @@ class SiteSettings(Settings):
     """Also score moving all the data, and meta-learning. This moves every training row."""
 
     max_rows: Limit | None = None
-    """At most this many rows travel in all (or this share, below 1). Default: each site chooses."""
+    """The most rows that travel in all (or a share, up to 1.0). Default: each site chooses."""
     search: Literal["both", "rows"] = "both"
     """What to reduce."""
     estimate: bool = True
