@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ateam.arrays import Ints
 from ateam.errors import InputError
 from ateam.tables.limits import MOST_CLASSES
-from ateam.tables.texts import GAP_WORDS, PLAIN_NUMBER, TRUTH_VALUES, Texts, category_of, find_slips
+from ateam.tables.texts import GAP_WORDS, PLAIN_NUMBER, Texts, category_of, usual_spellings
 
 
 class TargetError(InputError):
@@ -85,14 +85,11 @@ def labels_from_texts(texts: Texts, typed: bool = True) -> Labels:
     for word, count in zip(words, texts.counts().tolist(), strict=True):
         if word not in gaps:
             counts[word] += count
-    slips = find_slips(counts)
     usual: dict[str, str] = {}
     spelt = {}
-    for word, _ in counts.most_common():
-        # 1 and 1.0 are one class, and so are True and TRUE. 01 and 1.10 are codes of their own.
-        same_as = re.sub(r"(?<=\d)\.0+$", "", slips.get(word, word))
-        same_as = same_as.lower() if same_as.lower() in TRUTH_VALUES else same_as
-        spelt[word] = usual.setdefault(same_as, word)
+    for word, same_as in usual_spellings(counts).items():
+        # 1 and 1.0 are one class. 01 and 1.10 are codes of their own.
+        spelt[word] = usual.setdefault(re.sub(r"(?<=\d)\.0+$", "", same_as), word)
     merged = [f"The label {word!r} is read as {to!r}." for word, to in spelt.items() if word != to]
     names = sorted(usual.values())
     classes = _typed(names) if typed else np.array(names, object)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
@@ -92,28 +92,30 @@ def category_of(word: str) -> str | None:
 
 
 def find_categories(texts: Texts) -> tuple[str, ...]:
-    """The sorted categories. A rare other spelling, such as `male.` for `Male`, is not one."""
-    named = [category_of(word) for word in texts.words]
-    categories = {category for category in named if category is not None}
-    if len(set(map(_loosely, categories))) < len(categories):
-        counts: Counter[str] = Counter()
-        for category, count in zip(named, texts.counts().tolist(), strict=True):
-            counts[category or ""] += count
-        categories -= set(find_slips(counts))
-    return tuple(sorted(categories))
+    """The sorted categories. Another spelling, such as `male.` for `Male`, is not one."""
+    counts: Counter[str] = Counter()
+    for word, count in zip(texts.words, texts.counts().tolist(), strict=True):
+        if category := category_of(word):
+            counts[category] += count
+    return tuple(sorted(set(usual_spellings(counts).values())))
 
 
-def find_slips(counts: Mapping[str, int]) -> dict[str, str]:
-    """The usual spelling of each text that is a rare other spelling of it."""
-    alike = defaultdict(list)
-    for word in counts:
-        alike[_loosely(tidy(word))].append(word)
-    slips: dict[str, str] = {}
-    for words in alike.values():
-        usual = max(words, key=counts.__getitem__)
-        if counts[usual] >= 0.8 * sum(counts[word] for word in words):
-            slips |= {word: usual for word in words if word != usual}
-    return slips
+def usual_spellings(counts: Mapping[str, int]) -> dict[str, str]:
+    """For each text, the commonest of those that differ only in case, spacing or a full stop.
+
+    The commonest texts come first.
+    """
+    keys = {word: _loosely(tidy(word)) for word in counts}
+    are_initials = {key for key in keys.values() if len(key) == 1} <= set("ynmft")
+    usual: dict[str, str] = {}
+    spellings = {}
+    for word in sorted(counts, key=lambda word: (-counts[word], word)):
+        key = keys[word]
+        # Case has a meaning in letters of the alphabet, and in genotypes such as Aa and AaBb.
+        if key[::2] == key[1::2] or (len(key) == 1 and not are_initials):
+            key = tidy(word)
+        spellings[word] = usual.setdefault(key, word)
+    return spellings
 
 
 def category_values(texts: Texts, categories: Sequence[str], out: Floats | None = None) -> Floats:
@@ -122,11 +124,12 @@ def category_values(texts: Texts, categories: Sequence[str], out: Floats | None 
     index[None] = np.nan
     named = [word if word in index else category_of(word) for word in texts.words]
     if unknown := [category for category in named if category and category not in index]:
-        loose = {_loosely(category): at for at, category in enumerate(categories)}
+        loose: dict[str, int] = {}
+        for at, key in enumerate(map(_loosely, categories)):
+            loose[key] = -1 if key in loose else at
         index |= {category: loose.get(_loosely(category), -1) for category in unknown}
     return texts.spread([index[category] for category in named], out)
 
 
-def _loosely(category: str) -> str:
-    # In short codes, such as the genotypes AA and Aa, case has a meaning.
-    return category.casefold().removesuffix(".") if len(category) > 2 else category
+def _loosely(text: str) -> str:
+    return text.casefold().removesuffix(".") or text

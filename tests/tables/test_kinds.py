@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from ateam.errors import InputError
-from ateam.tables.frames import table_from
+from ateam.tables.frames import table_from, values_for
 
 
 def read(words):
@@ -43,9 +43,27 @@ def test_a_doubtful_comma_and_a_stray_word_get_a_notice():
     assert "'about 3'" in notices[0]
 
 
-def test_a_rare_spelling_joins_its_category_but_a_common_one_does_not():
-    assert read(["male"] * 9 + ["Male.", "female"])[0].categories == ("female", "male")
-    assert len(read(["AABB", "AaBb", "aabb"] * 3)[0].categories) == 3
+@pytest.mark.parametrize(
+    ("words", "categories"),
+    [
+        ("male male Male. female", "female male"),
+        ("no yes NO YES No", "NO YES"),
+        ("M F F m f", "F M"),
+        ("AA AA AA AA AA AA AA AA AA Aa aa", "AA Aa aa"),
+        ("AABB AaBb aabb", "AABB AaBb aabb"),
+        ("M m A a", "A M a m"),
+    ],
+)
+def test_spellings_join_the_commonest_unless_case_has_a_meaning(words, categories):
+    for ordered in (words.split(), words.split()[::-1]):
+        column, values, _ = read(ordered * 2)
+        assert column.categories == tuple(categories.split()) and min(values) == 0
+
+
+def test_a_new_category_may_differ_in_case_if_only_one_fits():
+    known = table_from([["no"], ["M"], ["AA"], ["Aa"]], [0, 1, 0, 1])
+    new = values_for([["NO"], ["m"], ["aa"]], known.table.columns, known.names, False)
+    assert new[:, 0].tolist() == [3, 2, -1]
 
 
 @pytest.mark.parametrize(

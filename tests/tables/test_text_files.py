@@ -102,6 +102,9 @@ def test_a_header_is_told_from_data(saved, text, names):
         ("None Mild", ["Mild", "None"]),
         ("NA EU AS", ["AS", "EU", "NA"]),
         ("ill " * 9 + "ILL. well", ["ill", "well"]),
+        ("Yes No Yes No YES no", ["No", "Yes"]),
+        ("Y N y n", ["N", "Y"]),
+        ("A a B b", ["A", "B", "a", "b"]),
     ],
 )
 def test_labels_keep_their_spelling(saved, labels, classes):
