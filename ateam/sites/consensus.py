@@ -6,6 +6,7 @@ import numpy as np
 
 from ateam.arrays import Floats, Ints
 from ateam.logs import log
+from ateam.memory.frontier import default_tolerance
 from ateam.reduction.effort import Budget
 from ateam.settings import Scaling
 from ateam.sites.federation import Federation
@@ -80,9 +81,14 @@ def _by_votes(ballots: Sequence[Ints], say: Floats, n_columns: int, most: int) -
 def _best(sites: Federation, scaling: Scaling, candidates: list[Ints]) -> Ints:
     if len(candidates) == 1:
         return candidates[0]
-    scores = _say(sites) @ sites.ask(validate, scaling, candidates, at=sites.searching)
+    replies = sites.ask(validate, scaling, candidates, at=sites.searching)
+    scores, tolerance = np.average(replies, axis=0, weights=_say(sites)), sites.settings.tolerance
     log("columns validated", sizes=[*map(len, candidates)], scores=scores.round(4).tolist())
-    return candidates[int(np.argmax(scores >= scores.max() - (sites.settings.tolerance or 0)))]
+    # Columns that suit a few rows may hold back the many that will be pooled.
+    reach = scores.max(axis=1)
+    slack = default_tolerance(reach.max()) if tolerance is None else tolerance
+    searched = np.where(reach >= reach.max() - slack, scores[:, 0], -np.inf)
+    return candidates[int(np.argmax(searched >= searched.max() - (tolerance or 0)))]
 
 
 def _distinct(ballots: list[Ints]) -> list[Ints]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ateam.arrays import Ints
+from ateam.arrays import Floats, Ints
 from ateam.baselines import KMedoids, RowMethod
 from ateam.memory.frontier import choose
 from ateam.memory.selection import Selection
@@ -54,33 +54,38 @@ def propose(
     return proposals
 
 
-def validate(
-    source: Any, brief: Brief, scaling: Scaling, candidates: Sequence[Ints]
-) -> list[float]:
-    """For each set of columns, the score of short searches with it in the site's inner folds.
+def validate(source: Any, brief: Brief, scaling: Scaling, candidates: Sequence[Ints]) -> Floats:
+    """Candidates x 2: inner folds' scores of a short search's rows, and of a plain sample.
 
-    Rows are weighted to the overall class shares, or columns that only ever answer the site's
-    commonest class would look good. The score is 0 if the site can spare no row.
+    The search keeps few rows, which cannot show what further columns are worth. The sample has as
+    many as may travel in all. Rows are weighted to the overall class shares, or columns that only
+    ever answer the site's commonest class would look good. Scores are 0 if no row can be spared.
     """
     assert brief.whole
     part, crew, counts = Part(source, brief), brief.crew, brief.whole.class_counts
-    enough = ENOUGH_VALIDATED * len(part.train) // int(counts.sum())
-    budget, metric, scores = crew.budgets.pilot, crew.settings.metric, []
+    share = len(part.train) / counts.sum()
+    budget, metric = crew.budgets.pilot, crew.settings.metric
+    size = min(round(brief.quota / share), budget.rows) if brief.quota else budget.rows
+    scores = np.zeros((len(candidates), 2))
     with open_runtime(1) as runtime:
-        for columns in candidates:
+        for at, columns in enumerate(candidates):
             training, marked = part.training(columns), []
-            table, folds = training.table, splits(training.table, INNER_FOLDS, enough)
-            stands_for = counts[table.classes] / np.bincount(table.labels)
+            table = training.table
+            folds = splits(table, INNER_FOLDS, int(ENOUGH_VALIDATED * share))
             for number, (train, test) in enumerate(folds):
                 problem = training.problem(train, scaling, training.pilot_limit, budget.rows)
                 seconds = brief.seconds and brief.seconds / len(candidates) / len(folds)
                 search = crew.short_search(f"{brief.name}/{number}", problem, budget, (), seconds)
                 found = problem.outward(runtime.solve([search])[0].solutions[0].selection)
-                marks = mark(
-                    Model.of(training, found, scaling, crew.classifier), table, test, metric
+                plain = Selection(sample(table.labels, train, size).rows, columns)
+                models = (
+                    Model.of(training, each, scaling, crew.classifier) for each in (found, plain)
                 )
-                marked.append(marks._replace(weights=marks.weights * stands_for[marks.labels]))
-            scores.append(pooled(marked, metric).score if marked else 0.0)
+                marked.append([mark(model, table, test, metric) for model in models])
+            stands_for = counts[table.classes] / np.bincount(table.labels)
+            for way, own in enumerate(zip(*marked, strict=True)):
+                fair = [it._replace(weights=it.weights * stands_for[it.labels]) for it in own]
+                scores[at, way] = pooled(fair, metric).score
     return scores
 
 

@@ -48,6 +48,16 @@ def test_in_an_exchange_a_site_searches_from_the_columns_of_all(traffic):
     assert {tuple(columns) for columns in offered[-1]} == {(0, 1), (2, 3)}
 
 
+def test_columns_that_only_many_rows_can_use_are_kept():
+    """`x0` tells most of the classes; `x1` tells the rest, but in stripes that take many rows."""
+    rng, frames = np.random.default_rng(0), []
+    for _ in range(2):
+        x = rng.random((800, 2))
+        labels = np.where(x[:, 0] < 0.3, (x[:, 1] * 24).astype(int) % 2, x[:, 0] > 0.65)
+        frames.append(pd.DataFrame(x, columns=["x0", "x1"]).assign(y=labels))
+    assert reduced(frames, classifier="tree", max_rows=None).columns == ["x0", "x1"]
+
+
 @pytest.mark.parametrize("combine", ["vote", "weighted-vote", "stacking"])
 def test_sites_may_keep_their_own_columns(combine):
     frames = three_sites()
