@@ -20,14 +20,13 @@ _PREFIX = "setting:"
 _METAVARS = {"time": "SECONDS", "ray": "local|auto|ADDRESS", "sheet": "NAME", "encoding": "NAME"}
 
 
-def add_folder(parser: ArgumentParser, resumable: bool = True) -> None:
+def add_folder(parser: ArgumentParser) -> None:
     """`--out`, `--overwrite` and `--resume`, which are what a ResultFolder asks for."""
     parser.add_argument(
         "--out", "-o", type=Path, required=True, metavar="DIR", help="The folder to write to."
     )
     parser.add_argument("--overwrite", action="store_true", help="Replace an earlier result.")
-    if resumable:
-        parser.add_argument("--resume", action="store_true", help="Go on with an unfinished run.")
+    parser.add_argument("--resume", action="store_true", help="Go on with an unfinished run.")
 
 
 def add_json(parser: ArgumentParser) -> None:

@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "files", nargs="*", metavar="FILE", help="each site's table, or each part of a large one"
     )
-    flags.add_folder(parser, resumable=False)
+    flags.add_folder(parser)
     flags.add_config(parser)
     flags.add_json(parser)
     flags.add_verbosity(parser)
@@ -31,6 +31,7 @@ def execute(options: Namespace) -> None:
             options.files,
             out=options.out,
             overwrite=options.overwrite,
+            resume=options.resume,
             config=options.config,
             progress=meter,
             **flags.given_settings(options, SiteSettings),

@@ -15,15 +15,17 @@ from ateam.results.files import checksum
 from ateam.settings import Settings
 from ateam.tables.table import Table
 
-WHERE_IT_RUNS = ("workers", "ray")
+WHERE_IT_RUNS = ("workers", "ray", "resources", "sites")
 
 
 def fingerprint_of(table: Table, settings: Settings) -> dict[str, Any]:
-    """A hash of the data, the settings that bear on the answer, and users' files of code."""
-    written = settings_as_json(settings)
-    for name in WHERE_IT_RUNS:
-        del written[name]
-    return {"data": hash_of(table)} | {name: with_code(value) for name, value in written.items()}
+    return {"data": hash_of(table)} | deciding(settings)
+
+
+def deciding(settings: Settings) -> dict[str, Any]:
+    """The settings that bear on the answer, with hashes of users' files of code."""
+    written = settings_as_json(settings).items()
+    return {name: with_code(value) for name, value in written if name not in WHERE_IT_RUNS}
 
 
 def hash_of(table: Table) -> str:

@@ -4,12 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
+from pathlib import Path
 from typing import Any, Self
 
 from numpy.typing import NDArray
 
 from ateam.arrays import Floats
 from ateam.decoding import WESTERN
+from ateam.results.folder import ResultFolder
 from ateam.settings import Reading
 from ateam.tables.frames import Understood, values_for
 from ateam.tables.raw import RawTable
@@ -70,6 +72,10 @@ class Predictor(ABC):
     @abstractmethod
     def predict_proba(self, X: Any) -> Floats:
         """Rows x classes."""
+
+    @abstractmethod
+    def publish(self, folder: ResultFolder) -> Path:
+        """Write the result to a folder that is already held, and give the path that it went to."""
 
     def to_dict(self) -> dict[str, Any]:
         """What result.json holds, but for its list of files."""

@@ -1,7 +1,8 @@
 """What a reduction's result.json holds. A key added after format 1 needs a default."""
 
+from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, PlainSerializer
 
@@ -38,27 +39,19 @@ class History(Stored):
     improved: list[bool]
 
 
-class Record(Stored):
-    """docs/results.md explains each key."""
+class CommonRecord(Stored):
+    """The keys of every result that predicts."""
 
     format: int = FORMAT
-    kind: Literal["reduction"] = "reduction"
+    kind: str
     version: str
     finished: bool
-    source: str | None
     table: Shape
-    target_basis: str = ""
-    rows: list[int]
     columns: list[str]
     classifier: str
     metric: str
     scaling: str
-    estimate: Estimate | None
     why_no_estimate: str | None
-    search_score: float | None
-    search_score_note: str = "Optimistic: measured on the rows that the search saw."
-    frontier: list[Annotated[FrontierPoint, PlainSerializer(FrontierPoint._asdict)]]
-    agents: dict[str, Contribution]
     classes: list[str]
     class_counts: list[int]
     kept_class_counts: list[int]
@@ -68,12 +61,26 @@ class Record(Stored):
     seconds: float
     settings: dict[str, Any]
     fingerprint: dict[str, Any]
-    history: History
     files: dict[str, str] = {}
 
+    @classmethod
+    def read(cls, folder: str | PathLike[str]) -> Self:
+        """A saved result's record. Reading it builds no classifier and runs no code."""
+        stored = read_json(Path(folder))
+        with reading(Path(folder), RECORD):
+            return cls.model_validate(stored)
 
-def read_record(folder: Path) -> Record:
-    """A saved reduction's record. Reading it builds no classifier and runs no code."""
-    stored = read_json(folder)
-    with reading(folder, RECORD):
-        return Record.model_validate(stored)
+
+class Record(CommonRecord):
+    """docs/results.md explains each key."""
+
+    kind: Literal["reduction"] = "reduction"
+    source: str | None
+    target_basis: str = ""
+    rows: list[int]
+    estimate: Estimate | None
+    search_score: float | None
+    search_score_note: str = "Optimistic: measured on the rows that the search saw."
+    frontier: list[Annotated[FrontierPoint, PlainSerializer(FrontierPoint._asdict)]]
+    agents: dict[str, Contribution]
+    history: History

@@ -19,6 +19,8 @@ from ateam.results.frontier import frontier_of
 from ateam.results.record import Contribution, History, Record
 from ateam.tables.sources import Source
 
+CUT_SHORT = "the run was cut short"
+
 
 @dataclass(frozen=True, eq=False)
 class Origin:

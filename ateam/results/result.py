@@ -19,7 +19,7 @@ from ateam.results.frontier import FrontierPoint
 from ateam.results.models import SavedModels, model_files, write_model
 from ateam.results.portrait import PORTRAIT, Portrait, portrait_of, read_portrait, write_portrait
 from ateam.results.predictor import Layout, Predictor
-from ateam.results.record import Record, read_record
+from ateam.results.record import Record
 from ateam.results.recording import Origin
 from ateam.results.reporting import add_report, plot_of
 from ateam.results.summary import summary_html, summary_text
@@ -183,7 +183,7 @@ class Result(Predictor):
 
 
 def read_result(saved: SavedModels) -> Result:
-    record = read_record(saved.folder)
+    record = Record.read(saved.folder)
     paths = [located(saved.folder, name) for name in REDUCED if name in record.files]
     cells = {path.name: path.read_bytes() for path in paths if path.is_file()}
     return Result(record, *saved.read_model(), cells, read_portrait(saved.folder))

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from os import PathLike
 from typing import Any
 
@@ -13,12 +13,11 @@ from ateam.reduction.estimate import Estimate, estimate, outer_splits
 from ateam.reduction.reducer import Progress, Reducer, Reduction
 from ateam.reduction.training import Training
 from ateam.results.expecting import expected_seconds
-from ateam.results.fingerprint import check_unchanged, fingerprint_of
-from ateam.results.folder import ResultFolder
-from ateam.results.loading import load
+from ateam.results.fingerprint import fingerprint_of
 from ateam.results.predictor import Layout
-from ateam.results.recording import Origin
+from ateam.results.recording import CUT_SHORT, Origin
 from ateam.results.result import FILES, Result
+from ateam.results.resuming import held, saved_in
 from ateam.settings import Settings
 from ateam.tables.sources import Source, source_from
 from ateam.team.checkpoint import Checkpoint
@@ -26,7 +25,6 @@ from ateam.team.runtime import open_runtime
 
 SEARCH_SHARE = 0.5
 """Of a time limit. The estimate gets what is left."""
-RESUMABLE = "The checkpoint is kept: give --resume to go on from here."
 
 
 def reduce(
@@ -57,15 +55,13 @@ def reduce(
         groups = settings.pop("groups")
     chosen = read_config(config, Settings, by_our_names(settings))
     is_named = isinstance(X, str | PathLike)
-    if out is None and (resume or overwrite):
-        raise InputError("resume and overwrite need the folder, as out=...")
     crew, inputs = Crew(chosen), [config, X if is_named else None]
-    with ResultFolder(out, FILES, inputs, overwrite, resume) if out else nullcontext() as folder:
+    with held(out, FILES, inputs, overwrite, resume) as folder:
         # A copy, so that the Result's cells stay as they were if the caller changes the table.
         given = X.copy() if not is_named and hasattr(X, "copy") else X
         source = source_from(given, y, chosen, groups)
         run = _Run(source, str(X) if is_named else None, chosen, crew, progress)
-        return run.saved_in(folder) if folder else run.carry_out()
+        return saved_in(folder, run.carry_out, Checkpoint, run.fingerprint, crew.classifier)
 
 
 def by_our_names(settings: dict[str, Any]) -> dict[str, Any]:
@@ -93,34 +89,7 @@ class _Run:
         self.fingerprint = fingerprint_of(source.understood.table, settings)
         self._progress, self._began = progress, time.monotonic()
 
-    def saved_in(self, folder: ResultFolder) -> Result:
-        resuming = folder.resume and folder.has_checkpoint
-        if folder.resume and folder.earlier and not (resuming or folder.overwrite):
-            check_unchanged(folder.earlier.get("fingerprint", {}), self.fingerprint, folder.path)
-            if folder.has_finished_result:
-                finished: Result = load(folder.path, classifier=self.crew.classifier)
-                return finished
-        checkpoint = Checkpoint(folder.checkpoint, self.fingerprint, resuming)
-        try:
-            result = self.carry_out(checkpoint)
-        except BaseException as error:
-            if best := vars(error).get("result"):
-                error.add_note(_rescue(best, folder))
-            elif not resuming:
-                checkpoint.discard()
-            if folder.has_checkpoint and not isinstance(error, InputError):
-                error.add_note(RESUMABLE)
-            raise
-        try:
-            result.publish(folder)
-        except KeyboardInterrupt:  # there is nothing left to stop but the saving
-            result.publish(folder)
-        except OSError as error:
-            error.add_note(RESUMABLE)
-            raise
-        return result
-
-    def carry_out(self, checkpoint: Checkpoint | None = None) -> Result:
+    def carry_out(self, checkpoint: Checkpoint | None) -> Result:
         settings, training, crew = self.settings, self.training, self.crew
         folds = outer_splits(training) if settings.estimate else []
         share = 1 / (1 + sum(len(fold.train) for fold in folds) / len(training.table))
@@ -145,7 +114,7 @@ class _Run:
                 reduction = reducer.best_so_far()
             best = None
             with suppress(InputError):  # the classifier may be what failed
-                best = reduction and self._result(reduction, None, "the run was cut short", False)
+                best = reduction and self._result(reduction, None, CUT_SHORT, False)
             vars(error)["result"] = best
             raise
 
@@ -166,10 +135,3 @@ class _Run:
             seconds=round(time.monotonic() - self._began, 2),
         )
         return Result(record, reduction.model, Layout.of(self.source.understood), origin)
-
-
-def _rescue(best: Result, folder: ResultFolder) -> str:
-    try:
-        return f"The best so far is saved in {best.publish(folder)}, marked as unfinished."
-    except (OSError, InputError) as error:
-        return f"The best so far could not be saved. {error}"

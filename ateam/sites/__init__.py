@@ -2,7 +2,7 @@
 
 The coordinator
     running       `ateam.reduce_sites`, with its `settings`; `simulation` does it for experiments
-    network       the one way to reach a site, which counts the bytes
+    network       the one way to reach a site, which counts the bytes and keeps a `journal`
     agreement     one set of columns and classes, with one `spelling` for each word
     federation    the sites' counts and quotas, and the time allowed
     procedure     the steps in order: `consensus` on columns, `sifting` of rows, a `committee`

@@ -7,9 +7,11 @@ import numpy as np
 from ateam.arrays import Ints
 from ateam.reduction.marking import affordable_rows
 from ateam.reduction.model import Model
+from ateam.results.fingerprint import hash_of
 from ateam.settings import Scaling
 from ateam.sites.committee import Committee, Member, Patterns
 from ateam.sites.part import Brief, Part
+from ateam.sites.reading import Plan
 from ateam.sites.scoring import Scored, score_of
 from ateam.tables.summary import Summary, summarise
 from ateam.tables.table import Table
@@ -21,6 +23,11 @@ class Census(NamedTuple):
     training_counts: Ints
     class_counts: Ints
     n_tested: int
+
+
+def hash_here(source: Any, plan: Plan) -> str:
+    """It does not change with another site's categories or classes."""
+    return hash_of(plan.as_it_is(source))
 
 
 def census(source: Any, brief: Brief) -> Census:

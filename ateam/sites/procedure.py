@@ -18,7 +18,7 @@ from ateam.sites.consensus import agree_on_columns, agree_on_scaling
 from ateam.sites.federation import Federation
 from ateam.sites.scoring import Scored
 from ateam.sites.searching import reduce_here, select_here
-from ateam.sites.settings import ALL_DATA, META_LEARNING, OURS, SiteSettings
+from ateam.sites.settings import ALL_DATA, META_LEARNING, OURS, Combination, SiteSettings
 from ateam.sites.sifting import sift, sifts
 from ateam.tables.table import Table
 
@@ -28,6 +28,7 @@ class Learnt:
     """A committee, and what travelled to make it."""
 
     committee: Committee
+    combination: Combination
     scaling: Scaling
     rows_sent: list[int]
     sent: list[Table] = field(default_factory=list)
@@ -50,32 +51,68 @@ def crew_for(settings: SiteSettings) -> Crew:
     return Crew(Settings.of(**shared))
 
 
-def learn(sites: Federation) -> Learnt:
-    settings, crew = sites.settings, sites.crew
-    scaling, ballots = crew.scalings[0], dict[int, Ints]()
-    if settings.method == META_LEARNING:
-        members = sites.ask(train_here, scaling, holds="classifiers")
-        # A nearest-neighbour classifier is its rows.
-        n_rows = sites.training_counts.sum(axis=1) * isinstance(crew.classifier, OneNeighbour)
-        return Learnt(_combined(sites, members), scaling, n_rows.tolist())
-    if settings.method == OURS:
-        scaling, columns = agree_on_scaling(sites), None
+class Learner:
+    """Runs the procedure once. If it is cut short, `best_so_far` gives what there is."""
+
+    def __init__(self, sites: Federation) -> None:
+        self._sites, self._scaling = sites, sites.crew.scalings[0]
+        self._ballots: dict[int, Ints] = {}
+        self._learnt: Learnt | None = None
+
+    def run(self) -> Learnt:
+        sites, scaling, how = self._sites, self._scaling, self._sites.settings.combination
+        if sites.settings.method == META_LEARNING:
+            members = sites.ask(train_here, scaling, holds="classifiers")
+            # A nearest-neighbour classifier is its rows.
+            is_rows = isinstance(sites.crew.classifier, OneNeighbour)
+            n_rows = sites.training_counts.sum(axis=1) * is_rows
+            return Learnt(_combined(sites, members, how), how, scaling, n_rows.tolist())
+        kept = sent = self._gather()
+        models = self._models(sent)
+        if sifts(sites):
+            with sites.stage("sifting the pool"):
+                models = [sift(sites, models[0])]
+            kept = _by_site(models[0].kept, sent)
+        self._learnt = self._of(how, sent, kept, models)
+        return self._learnt
+
+    def best_so_far(self) -> Learnt | None:
+        """The rows that have arrived, if any have: pooled without sifting, or in a plain vote."""
+        sites, arrived = self._sites, self._sites.network.replies.get("rows")
+        if self._learnt or not arrived:
+            return self._learnt
+        nothing = arrived[min(arrived)].take(np.arange(0))
+        sent = [arrived.get(at, nothing) for at in range(len(sites.census))]
+        models = self._models([table for table in sent if len(table)])
+        return self._of(
+            "pool" if sites.settings.combination == "pool" else "vote", sent, sent, models
+        )
+
+    def _gather(self) -> list[Table]:
+        """The rows that each site sends."""
+        sites, settings, columns = self._sites, self._sites.settings, None
+        if settings.method != OURS:
+            method = None if settings.method == ALL_DATA else row_method(settings.method)
+            with sites.stage("selecting rows"):
+                return sites.ask(select_here, self._scaling, method, holds="rows")
+        self._scaling = agree_on_scaling(sites)
         if settings.columns != "own":
-            columns, ballots = agree_on_columns(sites, scaling)
+            columns, self._ballots = agree_on_columns(sites, self._scaling)
         with sites.stage("searching rows"):
-            sent = sites.ask(reduce_here, scaling, columns, holds="rows")
-    else:
-        method = None if settings.method == ALL_DATA else row_method(settings.method)
-        with sites.stage("selecting rows"):
-            sent = sites.ask(select_here, scaling, method, holds="rows")
-    kept, tables = sent, [_pool(sent)] if settings.combination == "pool" else sent
-    models = [_model(sites, table, scaling) for table in tables]
-    if sifts(sites):
-        with sites.stage("sifting the pool"):
-            models = [sift(sites, models[0])]
-        kept = _by_site(models[0].kept, sent)
-    committee = _combined(sites, [*map(Member.of, models)])
-    return Learnt(committee, scaling, [*map(len, sent)], sent, kept, models, ballots)
+            return sites.ask(reduce_here, self._scaling, columns, holds="rows")
+
+    def _models(self, sent: list[Table]) -> list[Model]:
+        tables = [_pool(sent)] if self._sites.settings.combination == "pool" else sent
+        return [_model(self._sites, table, self._scaling) for table in tables]
+
+    def _of(
+        self, how: Combination, sent: list[Table], kept: list[Table], models: list[Model]
+    ) -> Learnt:
+        committee, n_rows = (
+            _combined(self._sites, [*map(Member.of, models)], how),
+            [*map(len, sent)],
+        )
+        return Learnt(committee, how, self._scaling, n_rows, sent, kept, models, self._ballots)
 
 
 def scores(sites: Federation, committee: Committee | None) -> dict[int, Scored]:
@@ -110,8 +147,8 @@ def _by_site(pool: Table, sent: Sequence[Table]) -> list[Table]:
     ]
 
 
-def _combined(sites: Federation, members: list[Member]) -> Committee:
-    combination, counts = sites.settings.combination, sites.whole.class_counts
+def _combined(sites: Federation, members: list[Member], combination: Combination) -> Committee:
+    counts = sites.whole.class_counts
     committee, shares = Committee(members), counts / counts.sum()
     if combination == "pool":
         return committee

@@ -75,16 +75,22 @@ class Plan(NamedTuple):
     """For each of the site's own classes, the agreed one."""
 
     def read(self, source: Any) -> Table:
+        own = self.as_it_is(source)
+        values = recoded(own.values, self.own_columns, self.columns, self.spellings)
+        labels = self.class_codes[own.labels]
+        return Table(values, labels, self.columns, self.classes, own.positions, own.groups)
+
+    def as_it_is(self, source: Any) -> Table:
+        """The agreed columns, with the site's own categories and classes."""
         opened = _Opened(source, self.reading, self.header)
         raw, labels = opened.raw, opened.labels
         place_of = {name: at for at, name in enumerate(raw.names)}
         here = [replace(each, position=place_of[each.name]) for each in self.own_columns]
         positions = np.flatnonzero(labels.codes >= 0)
         values = values_for(raw, here, raw.names, raw.named)[positions]
-        values = recoded(values, self.own_columns, self.columns, self.spellings)
         groups = None if self.reading.groups is None else opened.groups()[positions]
-        codes = self.class_codes[labels.codes[positions]]
-        return Table(values, codes, self.columns, self.classes, positions, groups)
+        codes = labels.codes[positions]
+        return Table(values, codes, self.own_columns, labels.classes, positions, groups)
 
 
 def survey(source: Any, reading: Reading, header: Header | None, texts: Collection[str]) -> Survey:

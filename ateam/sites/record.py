@@ -1,12 +1,8 @@
 """What result.json holds for sites. docs/sites.md explains each key."""
 
-from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
-from pydantic import Field
-
-from ateam.results.files import FORMAT, RECORD, read_json, reading
-from ateam.results.record import Shape, Stored
+from ateam.results.record import CommonRecord, Stored
 
 
 class Travelled(Stored):
@@ -52,35 +48,10 @@ class Rival(Stored):
     travelled: Travelled
 
 
-class SitesRecord(Stored):
-    format: int = FORMAT
+class SitesRecord(CommonRecord):
     kind: Literal["sites"] = "sites"
-    version: str
-    finished: bool = True
-    table: Shape
     sites: list[SiteRecord]
-    columns: list[str]
+    combine: str
     travelled: Travelled
     estimate: SitesEstimate | None
-    why_no_estimate: str | None
     comparison: dict[str, Rival]
-    classifier: str
-    metric: str
-    scaling: str
-    combine: str
-    classes: list[str]
-    class_counts: list[int]
-    kept_class_counts: list[int]
-    dropped_columns: list[str]
-    set_aside: dict[str, str]
-    notices: list[str]
-    seconds: float
-    settings: dict[str, Any]
-    files: dict[str, str] = Field(default_factory=dict)
-
-
-def read_sites_record(folder: Path) -> SitesRecord:
-    """Reading it builds no classifier and runs no code."""
-    stored = read_json(folder)
-    with reading(folder, RECORD):
-        return SitesRecord.model_validate(stored)

@@ -12,7 +12,7 @@ import numpy as np
 from ateam.errors import InputError
 from ateam.results.fingerprint import settings_as_json
 from ateam.results.record import Shape
-from ateam.results.recording import finite
+from ateam.results.recording import CUT_SHORT, finite
 from ateam.sites.agreement import Agreement
 from ateam.sites.federation import Federation
 from ateam.sites.network import Network
@@ -21,12 +21,14 @@ from ateam.sites.record import Rival, SiteRecord, SitesEstimate, SitesRecord, Tr
 from ateam.sites.scoring import Scored, margin_of, total
 
 
-def record_of(agreement: Agreement, sites: Federation, learnt: Learnt, **facts: Any) -> SitesRecord:
-    """Has the sites score the result. `facts` are the fields that only the run itself knows."""
+def record_of(
+    agreement: Agreement, sites: Federation, learnt: Learnt, finished: bool, **facts: Any
+) -> SitesRecord:
+    """Has the sites score a finished result. `facts` are the fields that only the run knows."""
     settings, metric, layout = sites.settings, sites.crew.settings.metric, agreement.layout
-    together, alone = scores(sites, learnt.committee), {}
+    together, alone = scores(sites, learnt.committee) if finished else {}, {}
     with suppress(InputError):  # a site may be too small for the classifier
-        alone = scores(sites, None)
+        alone = scores(sites, None) if finished else {}
     records = [
         _site_record(at, agreement, sites, learnt, together.get(at), alone.get(at))
         for at in range(len(sites.census))
@@ -45,6 +47,7 @@ def record_of(agreement: Agreement, sites: Federation, learnt: Learnt, **facts: 
     used, classes = {name for site in records for name in site.columns}, learnt.kept[0].classes
     return SitesRecord(
         version=version("ateam"),
+        finished=finished,
         table=Shape(
             rows=sum(agreement.n_rows),
             columns=len(layout.names),
@@ -56,11 +59,11 @@ def record_of(agreement: Agreement, sites: Federation, learnt: Learnt, **facts: 
         dropped_columns=[column.name for column in sites.columns if column.name not in used],
         travelled=_travelled(sites.network, learnt.rows_sent, range(len(records))),
         estimate=estimate,
-        why_no_estimate=None if estimate else why,
+        why_no_estimate=None if estimate else why if finished else CUT_SHORT,
         classifier=sites.crew.classifier.name,
         metric=metric,
         scaling=learnt.scaling,
-        combine=settings.combination,
+        combine=learnt.combination,
         classes=[str(label) for label in classes],
         class_counts=np.sum([site.class_counts for site in records], axis=0).tolist(),
         kept_class_counts=np.sum([site.kept_class_counts for site in records], axis=0).tolist(),
@@ -87,6 +90,8 @@ def _site_record(
 ) -> SiteRecord:
     site, kept, census = sites.network.sites[at], learnt.kept[at], sites.census[at]
     ballot, combiner = learnt.ballots.get(at), learnt.committee.combiner
+    member = np.count_nonzero(learnt.rows_sent[:at])  # a site that has sent nothing has none
+    has_say = len(kept) and combiner and not combiner.logits
     return SiteRecord(
         name=site.name,
         source=str(site.source) if isinstance(site.source, Path) else None,
@@ -96,9 +101,9 @@ def _site_record(
         sent_rows=sorted(learnt.sent[at].positions.tolist()),
         rows=sorted(kept.positions.tolist()),
         kept_class_counts=np.bincount(kept.labels, minlength=len(kept.classes)).tolist(),
-        columns=[column.name for column in kept.columns],
+        columns=[column.name for column in kept.columns if len(kept)],
         voted_columns=None if ballot is None else [sites.columns[each].name for each in ballot],
-        weight=combiner.weights[at, 0, 0] if combiner and not combiner.logits else None,
+        weight=combiner.weights[member, 0, 0] if combiner and has_say else None,
         tested_rows=census.n_tested,
         score=finite(together.score) if together else None,
         score_alone=finite(alone.score) if alone else None,

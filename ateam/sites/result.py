@@ -18,7 +18,7 @@ from ateam.results.models import MODEL, SavedModels, model_files, write_model
 from ateam.results.predictor import Layout, Predictor
 from ateam.results.reporting import add_report, plot_of
 from ateam.sites.committee import Combiner, Committee, Member
-from ateam.sites.record import SitesEstimate, SitesRecord, Travelled, read_sites_record
+from ateam.sites.record import SitesEstimate, SitesRecord, Travelled
 from ateam.sites.spelling import Spellings, covering
 from ateam.sites.summary import summary_text
 from ateam.tables.writing import composed_csv
@@ -101,14 +101,14 @@ class SitesResult(Predictor):
         """`save`, to a folder that is already held."""
         combiner = self.combiner and [np.asarray(each).tolist() for each in self.combiner]
         committee = {"models": len(self.models), "combiner": combiner, "spellings": self.spellings}
-        with folder.publishing() as staged:
+        with folder.publishing(self.finished) as staged:
             (staged / REDUCED).write_bytes(self._reduced_csv())
             for name, model in zip(_names(len(self.models)), self.models, strict=True):
                 write_model(model, self.layout, staged, name)
             (staged / COMMITTEE).write_text(json.dumps(committee), encoding="ascii")
             write_json(staged, self.to_dict())
             add_report(staged)
-        return folder.path
+        return folder.destination(self.finished)
 
     def __repr__(self) -> str:
         return summary_text(self.record)
@@ -133,7 +133,7 @@ def read_result(saved: SavedModels) -> SitesResult:
             combiner = Combiner(np.array(weights), np.array(bias), logits)
         names, spellings = _names(stored["models"]), stored["spellings"]
     models, layouts = zip(*map(saved.read_model, names), strict=True)
-    return SitesResult(read_sites_record(saved.folder), [*models], combiner, layouts[0], spellings)
+    return SitesResult(SitesRecord.read(saved.folder), [*models], combiner, layouts[0], spellings)
 
 
 def _names(n_models: int) -> list[str]:

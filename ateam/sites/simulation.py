@@ -9,7 +9,7 @@ from ateam.errors import InputError
 from ateam.reduction.splits import shuffled
 from ateam.sites.federation import Federation
 from ateam.sites.network import Network, Site
-from ateam.sites.procedure import Learnt, crew_for, learn
+from ateam.sites.procedure import Learner, Learnt, crew_for
 from ateam.sites.settings import SiteSettings
 from ateam.tables.table import Column, Table
 from ateam.team.runtime import open_runtime
@@ -69,5 +69,6 @@ def simulate(table: Table, n_sites: int, settings: SiteSettings, skew: float = 0
     parts = deal(table, n_sites, skew, settings.seed)
     with open_runtime(settings.workers, settings.ray) as runtime:
         network = Network([Site(f"site {at}", part) for at, part in enumerate(parts, 1)], runtime)
-        learnt = learn(Federation(network, [None] * len(parts), table.columns, settings, crew))
+        sites = Federation(network, [None] * len(parts), table.columns, settings, crew)
+        learnt = Learner(sites).run()
     return Simulated(learnt, table.columns, sum(sent.total() for sent in network.sent))

@@ -9,7 +9,8 @@ RIVALS = {"all-data": "moving all the data", "meta-learning": "meta-learning"}
 
 def summary_text(record: SitesRecord) -> str:
     table, travelled = record.table, record.travelled
-    head = [
+    head = [] if record.finished else ["Unfinished: these are the rows that had arrived."]
+    head += [
         f"{travelled.rows:,} of {count(table.rows, 'row')} ({share(travelled.rows, table.rows)}) "
         f"travelled from {len(record.sites)} sites, in {len(record.columns):,} of "
         f"{count(table.columns, 'column')}. {travelled.bytes:,} bytes left the sites.",

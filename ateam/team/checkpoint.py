@@ -7,13 +7,14 @@ jobs that were out included. The file is a line for each result: a checksum, the
 import json
 import os
 import threading
+from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import fields
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 from zlib import crc32
 
 import numpy as np
@@ -26,8 +27,10 @@ from ateam.team.search import Search
 FILE_NAME = "checkpoint.log"
 FORMAT = 1
 
+Entry = TypeVar("Entry")
 
-class Checkpoint:
+
+class Journal(ABC, Generic[Entry]):
     """The journal in `folder`. Without `resume`, or if there is none yet, it starts empty.
 
     `fingerprint` is JSON that describes the data and every setting that the answer depends on.
@@ -40,40 +43,28 @@ class Checkpoint:
         # Another version's agents would go on differently from the same results.
         described = {**fingerprint, "the version of ateam": version("ateam")}
         self._fingerprint = json.loads(json.dumps(described, default=str))
-        self._past: dict[str, list[JobResult]] = defaultdict(list)
+        self._past: dict[str, list[Entry]] = defaultdict(list)
         self._lock = threading.Lock()
         with self._disk_errors():
             self._length = self._read() if resume and self.path.exists() else self._begin()
             os.truncate(self.path, self._length)
 
     @staticmethod
-    def key(search: Search) -> str:
-        """The search's name, and a checksum of what it was asked.
+    def lies_in(folder: Path) -> bool:
+        """Whether one was at least begun there."""
+        return any(path.stem == Path(FILE_NAME).stem for path in folder.iterdir())
 
-        Under a time limit a resumed run may ask for something else under an old name.
-        """
-        objective, table = search.objective, search.objective.table
-        parts = [
-            getattr(whole, each.name) for whole in (objective, table) for each in fields(whole)
-        ]
-        parts += [search.seed, search.job_work, *(each.key for each in search.inherited)]
-        checksum = 0
-        for part in parts:
-            if isinstance(part, np.ndarray):
-                checksum = crc32(np.ascontiguousarray(part).data, checksum)
-            elif part is not table:
-                checksum = crc32(repr(part).encode(), checksum)
-        return f"{search.name} {checksum:08x}"
-
-    def past(self, key: str) -> list[JobResult]:
-        """The results that earlier runs recorded for a search, in the order in which they came."""
+    def past(self, key: str) -> list[Entry]:
+        """The results that earlier runs recorded under a key, in the order in which they came."""
         return self._past.pop(key, [])
 
-    def record(self, key: str, result: JobResult) -> None:
-        """Append a result. Once this returns, it outlives the process."""
-        selection, cost = result.solution
-        rows, columns = selection.rows.tolist(), selection.columns.tolist()
-        line = _line([key, result.number, float(cost), int(result.work), rows, columns])
+    @abstractmethod
+    def _entry(self, key: str, *values: Any) -> Entry:
+        """The result that `_append` was given these values for."""
+
+    def _append(self, key: str, *values: Any) -> None:
+        """Once this returns, the line outlives the process."""
+        line = _line([key, *values])
         with self._lock, self._disk_errors(), self.path.open("r+b") as file:
             file.seek(self._length)  # over whatever a failed write has left
             file.write(line)
@@ -113,9 +104,8 @@ class Checkpoint:
             length = file.tell()
             for place, line in enumerate(file, 2):
                 if line.endswith(b"\n"):
-                    key, number, cost, work, rows, columns = self._parse(line, place)
-                    solution = Solution(Selection(rows, columns), cost)
-                    self._past[key].append(JobResult(key, number, solution, work))
+                    key, *values = self._parse(line, place)
+                    self._past[key].append(self._entry(key, *values))
                     length += len(line)
         return length
 
@@ -133,6 +123,38 @@ class Checkpoint:
             yield
         except OSError as error:
             raise OSError(f"Cannot keep the checkpoint {self.path}: {error.strerror}.") from error
+
+
+class Checkpoint(Journal[JobResult]):
+    """The results of searches' jobs."""
+
+    @staticmethod
+    def key(search: Search) -> str:
+        """The search's name, and a checksum of what it was asked.
+
+        Under a time limit a resumed run may ask for something else under an old name.
+        """
+        objective, table = search.objective, search.objective.table
+        parts = [
+            getattr(whole, each.name) for whole in (objective, table) for each in fields(whole)
+        ]
+        parts += [search.seed, search.job_work, *(each.key for each in search.inherited)]
+        checksum = 0
+        for part in parts:
+            if isinstance(part, np.ndarray):
+                checksum = crc32(np.ascontiguousarray(part).data, checksum)
+            elif part is not table:
+                checksum = crc32(repr(part).encode(), checksum)
+        return f"{search.name} {checksum:08x}"
+
+    def record(self, key: str, result: JobResult) -> None:
+        selection, cost = result.solution
+        rows, columns = selection.rows.tolist(), selection.columns.tolist()
+        self._append(key, result.number, float(cost), int(result.work), rows, columns)
+
+    def _entry(self, key: str, *values: Any) -> JobResult:
+        number, cost, work, rows, columns = values
+        return JobResult(key, number, Solution(Selection(rows, columns), cost), work)
 
 
 def _line(value: Any) -> bytes:

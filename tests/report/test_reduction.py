@@ -12,7 +12,7 @@ from ateam.cli import main
 from ateam.report import plots
 from ateam.report.reduction import page_of
 from ateam.results.portrait import PORTRAIT, read_portrait
-from ateam.results.record import History, read_record
+from ateam.results.record import History, Record
 from tests.report.samples import NASTY, nasty_table, record_in, text_of, traces_of
 
 
@@ -40,14 +40,14 @@ def test_it_opens_with_the_answer_and_then_has_each_part_in_order(reduction):
     ],
 )
 def test_the_answer_claims_a_difference_only_beyond_its_margin(reduction, changes, ending):
-    record = read_record(reduction)
+    record = Record.read(reduction)
     estimate = replace(record.estimate, **{"full": 0.9, "difference_margin": 0.02} | changes)
     page = page_of(record.model_copy(update={"estimate": estimate}), None)
     assert page.answer.replace("\xa0", " ").endswith(ending)
 
 
 def test_the_plots_hold_the_records_figures(reduction):
-    record, figures = read_record(reduction), plots(reduction)
+    record, figures = Record.read(reduction), plots(reduction)
     estimate, marks = record.estimate, traces_of(figures["frontier"])
     assert marks["sizes tried"].y == tuple(point.score for point in record.frontier)
     assert marks["the choice"].x == (len(record.rows),)
@@ -132,7 +132,7 @@ def test_an_unfinished_run_says_so(tmp_path):
 
 
 def test_the_full_table_as_the_choice_is_said_plainly(reduction):
-    record = read_record(reduction)
+    record = Record.read(reduction)
     frontier = [point._replace(chosen=point.max_rows is None) for point in record.frontier]
     page = page_of(record.model_copy(update={"frontier": frontier, "rows": [*range(120)]}), None)
     assert page.answer.startswith("No smaller size did as well, so all 120 rows and")

@@ -44,6 +44,18 @@ def test_each_site_is_searched_on_its_node_and_the_answer_is_the_in_process_one(
     assert answer_of(result) == answer_of(reduced(paths, **given))
 
 
+def test_a_run_that_was_cut_short_on_the_cluster_goes_on_in_process(two_nodes, tmp_path):
+    def interrupt(doing, _):
+        if doing == "sifting the pool":
+            raise KeyboardInterrupt
+
+    paths, out = written(three_sites(), tmp_path), tmp_path / "out"
+    resources = ["site_b", "site_a", "site_b"]
+    with pytest.raises(KeyboardInterrupt):
+        reduced(paths, out=out, ray=two_nodes, resources=resources, progress=interrupt)
+    assert answer_of(reduced(paths, out=out, resume=True)) == answer_of(reduced(paths))
+
+
 def test_a_resource_that_no_node_has_is_bad_input(two_nodes):
     with pytest.raises(InputError, match="has the resource 'site_c'"):
         reduced(three_sites(), ray=two_nodes, resources=["site_c", "site_a", "site_b"])

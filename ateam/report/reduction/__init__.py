@@ -13,12 +13,12 @@ from ateam.report.reduction.kept import columns, kept_rows
 from ateam.report.reduction.projection import projection
 from ateam.report.reduction.search import agents, search
 from ateam.results.portrait import Portrait, read_portrait
-from ateam.results.record import Record, read_record
+from ateam.results.record import Record
 from ateam.settings import Settings
 
 
 def read_page(folder: Path) -> Page:
-    return page_of(read_record(folder), read_portrait(folder))
+    return page_of(Record.read(folder), read_portrait(folder))
 
 
 def page_of(record: Record, portrait: Portrait | None) -> Page:

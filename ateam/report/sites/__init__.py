@@ -13,14 +13,14 @@ from ateam.report.sites.answer import answer, detail, tiles
 from ateam.report.sites.plots import class_mixes, columns, rivals, scores, site_table, traffic
 from ateam.results.files import checksum, located, reading
 from ateam.results.portrait import LISTED_COLUMNS, LISTED_ROWS, LONGEST_CELL
-from ateam.sites.record import SitesRecord, read_sites_record
+from ateam.sites.record import SitesRecord
 from ateam.sites.result import REDUCED
 from ateam.sites.settings import SiteSettings
 from ateam.wording import shortened
 
 
 def read_page(folder: Path) -> Page:
-    record, lines, path = read_sites_record(folder), [], located(folder, REDUCED)
+    record, lines, path = SitesRecord.read(folder), [], located(folder, REDUCED)
     # Once edited, the file's lines may no longer be the rows that the record names.
     if path.is_file() and record.files.get(REDUCED) in (None, checksum(path)):
         with reading(folder, REDUCED), path.open(encoding="utf-8", newline="") as file:

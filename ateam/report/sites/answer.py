@@ -20,6 +20,8 @@ def answer(record: SitesRecord) -> str:
         f"{len(record.sites)} sites sent {record.travelled.rows:,} of {count(table.rows, 'row')}, "
         f"in {len(record.columns):,} of {count(table.columns, 'column')}"
     )
+    if not record.finished:
+        return f"Unfinished: {sent} before the run was cut short."
     if not estimate or estimate.reduced is None:
         return f"{sent}, at a cost that was not estimated."
     score = with_margin(estimate.reduced, estimate.margin, record.metric)
