@@ -92,7 +92,8 @@ def _count_cells(options: Namespace, overrides: dict[str, Any]) -> None:
     rows: list[tuple[str, str, int, int]] = []
     for data, source in plan.sources:
         cells = () if source.startswith("openml:") else plan.cells(data, source)
-        rows.append((data.label, source, plan.count(data), sum(at.key in saved for at in cells)))
+        done = sum(cell.key in saved for cell in cells)
+        rows.append((data.label, source, plan.count(data), done))
     total, done = sum(row[2] for row in rows), sum(row[3] for row in rows)
     header, methods = ("data", "source", "cells", "done"), [each.label for each in plan.variants]
     if options.json:

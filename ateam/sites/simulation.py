@@ -1,5 +1,7 @@
 """One table dealt out to make-believe sites, for experiments."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -63,12 +65,20 @@ def deal(table: Table, n_sites: int, skew: float = 0.0, seed: int = 0) -> list[T
     return [table.take(np.flatnonzero(site_of == site)) for site in np.unique(site_of)]
 
 
-def simulate(table: Table, n_sites: int, settings: SiteSettings, skew: float = 0.0) -> Simulated:
-    """Learn from all the rows of `table`, dealt out to sites. No row is held out for a test."""
+@contextmanager
+def dealt_out(
+    table: Table, n_sites: int, settings: SiteSettings, skew: float = 0.0
+) -> Iterator[Federation]:
+    """Raises an InputError if the sites cannot keep the limits. No row is held out for a test."""
     settings, crew = settings.but(estimate=False, compare=False), crew_for(settings)
     parts = deal(table, n_sites, skew, settings.seed)
     with open_runtime(settings.workers, settings.ray) as runtime:
         network = Network([Site(f"site {at}", part) for at, part in enumerate(parts, 1)], runtime)
-        sites = Federation(network, [None] * len(parts), table.columns, settings, crew)
+        yield Federation(network, [None] * len(parts), table.columns, settings, crew)
+
+
+def simulate(table: Table, n_sites: int, settings: SiteSettings, skew: float = 0.0) -> Simulated:
+    """Learn from all the rows of `table`, dealt out to sites."""
+    with dealt_out(table, n_sites, settings, skew) as sites:
         learnt = Learner(sites).run()
-    return Simulated(learnt, table.columns, sum(sent.total() for sent in network.sent))
+    return Simulated(learnt, table.columns, sum(sent.total() for sent in sites.network.sent))

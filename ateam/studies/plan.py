@@ -19,9 +19,11 @@ from ateam.studies.record import DataFacts, Place
 from ateam.studies.settings import DataSet, Experiment, Variant
 from ateam.studies.shorthand import label_of
 from ateam.tables.sources import open_source
+from ateam.wording import first_few
 
 Config = str | PathLike[str] | Mapping[str, Any]
 MOST_CELLS = 10**6
+MOST_NAMED = 5
 
 
 class Planned(NamedTuple):
@@ -58,6 +60,8 @@ class Plan:
         ]
         self.facts: dict[str, DataFacts] = {}
         """Of each set that has been read."""
+        self._left_out: dict[str, dict[str, str]] = {}
+        """For each such set, the variants whose limits it cannot keep, and why."""
         self._recipes = self._all_recipes()
         if not self.sources:
             raise InputError(f"None of the data sets is in {folder}.")
@@ -72,19 +76,48 @@ class Plan:
         return min(data.tested_folds or self.experiment.folds, self.experiment.folds)
 
     def count(self, data: DataSet) -> int:
-        """How many cells a set has, without reading it."""
-        methods = sum(len(self.classifiers_of(variant)) for variant in self.variants)
+        """How many cells a set has; until it has been read, at most."""
+        left_out = self._left_out.get(data.label, {})
+        variants = (variant for variant in self.variants if variant.label not in left_out)
+        methods = sum(map(len, map(self.classifiers_of, variants)))
         runs = self.experiment.repeats * len(self.experiment.seeds)
         return methods * runs * self.tested_folds(data)
 
     def cells(self, data: DataSet, source: str) -> Iterator[Planned]:
         table, facts = self._read(data, source)
-        for repeat, fold in product(range(self.experiment.repeats), range(facts.tested_folds)):
+        folds = list(product(range(self.experiment.repeats), range(facts.tested_folds)))
+        left_out = self._left_out[data.label] = self._impossible(table, folds)
+        self._tell_of(left_out, data)
+        recipes = [each for each in self._recipes if each[0]["method"] not in left_out]
+        for repeat, fold in folds:
             split = digest(facts.hash, table.split(repeat, fold).test.tobytes().hex())
-            for names, recipe, method in self._recipes:
+            for names, recipe, method in recipes:
                 place = Place(data=facts.name, repeat=repeat, fold=fold, **names)
                 cell = Cell(table, repeat, fold, recipe, self.metric)
                 yield Planned(place, digest(split, method), cell)
+
+    def _impossible(self, table: Folded, folds: list[tuple[int, int]]) -> dict[str, str]:
+        """The variants whose limits some training fold cannot keep, and why."""
+        limited = {names["method"]: each for names, each, _ in self._recipes if each.has_limits}
+        found = {}
+        for fold in folds if limited else ():
+            train = table.table.take(table.split(*fold).train)
+            for label, recipe in list(limited.items()):
+                try:
+                    recipe.check_limits(train)
+                except InputError as error:
+                    found[label] = str(error)
+                    del limited[label]
+        return found
+
+    def _tell_of(self, left_out: Mapping[str, str], data: DataSet) -> None:
+        """A sweep may reach beyond what a set allows, but some point of it has to run."""
+        for own in self.experiment.variants:
+            if labels := [variant.label for variant in own if variant.label in left_out]:
+                why = f"on the data set {data.label}: {left_out[labels[-1]]}"
+                if len(labels) == len(own):
+                    raise InputError(f"The method {labels[-1]} cannot run {why}")
+                self.notices.append(f"Left out {first_few(labels, MOST_NAMED)} {why}")
 
     def _all_recipes(self) -> list[tuple[dict[str, Any], Recipe, str]]:
         found, common = [], (self.metric, self.versions, own_code())

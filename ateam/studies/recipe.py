@@ -9,6 +9,7 @@ from ateam.baselines import column_method, row_method
 from ateam.classifiers import Fitted
 from ateam.memory.selection import Selection
 from ateam.reduction.crew import Crew
+from ateam.reduction.limits import limits_of
 from ateam.reduction.model import Model
 from ateam.reduction.reducer import Reducer, Reduction
 from ateam.reduction.training import Training
@@ -16,7 +17,7 @@ from ateam.results.fingerprint import settings_as_json
 from ateam.settings import Settings, Spec
 from ateam.sites.scoring import answered
 from ateam.sites.settings import ALL_DATA, META_LEARNING, OURS, SiteSettings
-from ateam.sites.simulation import simulate
+from ateam.sites.simulation import dealt_out, simulate
 from ateam.studies.methods import SHARED, Method, Sites
 from ateam.tables.encoded import EncodedTable
 from ateam.tables.table import Table
@@ -67,6 +68,23 @@ class Recipe:
         rivals = [{kind: spec} for kind, spec in self.rivals]
         sites = self.sites and self.sites.model_dump()
         return settings_as_json(({"rivals": rivals, "sites": sites} | settings).items())
+
+    @property
+    def has_limits(self) -> bool:
+        return bool(self.settings.max_rows or self.settings.max_columns)
+
+    def check_limits(self, train: Table) -> None:
+        """Raises an InputError for limits that cannot be kept, as far as counts can tell."""
+        settings, rivals = self.settings, dict(self.rivals)
+        # A rival may bring the table within a limit that the search alone could not keep.
+        if "columns" in rivals:
+            settings = settings.but(max_columns=None)
+        if "rows" in rivals and settings.search == "columns":
+            settings = settings.but(max_rows=None)
+        limits_of(train, settings)
+        if sites := self.sites:
+            with dealt_out(train, sites.count, self._site_settings(sites), sites.skew):
+                pass
 
     def apply(self, train: Table, test: Table) -> Tried:
         """Everything is fitted on `train`, encoding included."""

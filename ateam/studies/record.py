@@ -74,7 +74,7 @@ class MethodFacts(Fact):
 
 
 class Entry(Fact):
-    """One method on one data set: means over its cells, or None if any of them failed."""
+    """One method on one data set: means over its cells, or None if any failed or it has none."""
 
     data: str
     method: str

@@ -20,7 +20,7 @@ DECIMALS = 10
 def entry_of(data: str, method: str, cells: Sequence[Measures | None]) -> Entry:
     """A failed cell is None. The mean of the other folds could not be compared with anything."""
     done = [cell for cell in cells if cell]
-    if len(done) < len(cells):
+    if not done or len(done) < len(cells):
         return Entry(data=data, method=method, cells=len(cells), failed=len(cells) - len(done))
     values = {name: [getattr(cell, name) for cell in done] for name in AVERAGED}
     means = {name: fmean(own) for name, own in values.items() if None not in own}

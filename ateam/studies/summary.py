@@ -9,6 +9,7 @@ from ateam.studies.statistics import LEVEL
 
 NO_SHARES = ("neg_", "d2_", "matthews", "mutual_info")
 """Metrics that start so are not shown as percentages."""
+FAILED, LEFT_OUT = "failed", "n/a"
 OF_THE_TEAM = (
     *("agents", "constructors", "population", "pick", "replace"),
     *("stop", "window", "islands", "order", "time"),
@@ -43,7 +44,7 @@ def tables_of(record: StudyRecord) -> Iterator[TextTable]:
     for comparison in record.comparisons:
         scores = _scores(comparison, names, record.metric)
         yield scores._replace(notes=(*_own_classifiers(record), *scores.notes))
-        done = [entry for entry in comparison.entries if not entry.failed]
+        done = [entry for entry in comparison.entries if entry.score is not None]
         if not done:
             continue
         shown: dict[str, Callable[[list[Entry]], str]] = {"Rows % / columns % kept": _sizes}
@@ -75,7 +76,9 @@ def _rows(comparison: Comparison, show: Callable[[list[Entry]], str]) -> list[li
     """For each method its name, a cell for each data set, and one for all of them."""
 
     def cell(entries: list[Entry]) -> str:
-        return "failed" if any(entry.failed for entry in entries) else show(entries)
+        if any(entry.failed for entry in entries):
+            return FAILED
+        return show(entries) if all(entry.cells for entry in entries) else LEFT_OUT
 
     methods = by_method(comparison.entries).items()
     return [[name, *(cell([each]) for each in own), cell(own)] for name, own in methods]
@@ -102,7 +105,7 @@ def _scores(comparison: Comparison, names: list[str], metric: str) -> TextTable:
     best: set[tuple[int, int]] = set()
     for column in range(1, len(names) + 2):
         shown = {at: row[column].split()[0] for at, row in enumerate(rows)}
-        values = {at: float(text) for at, text in shown.items() if text != "failed"}
+        values = {at: float(text) for at, text in shown.items() if text not in (FAILED, LEFT_OUT)}
         best |= {(at, column) for at, value in values.items() if value == max(values.values())}
     leader = next(iter(ranks), None)
     tests = {pair.second: pair for pair in comparison.pairs if pair.first == leader}

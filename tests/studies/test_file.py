@@ -113,10 +113,10 @@ def test_objects_of_one_class_are_told_apart_by_their_settings():
 
 
 def test_a_failed_cell_gives_the_status_one(tmp_path, capsys):
-    text = START + "  - {use: ateam, max_rows: 1}\nfolds: 2\nworkers: 1"
+    text = START + "  - {clustering: {use: ss, size: 30}, max_rows: 6}\nfolds: 2\nworkers: 1"
     (file := tmp_path / "e.yaml").write_text(text)
     assert main(["run", str(file), "--out", str(tmp_path / "out")]) == 1
-    assert "ateam failed in 2 of its cells: max_rows allows 1" in capsys.readouterr().err
+    assert "ateam failed in 2 of its cells: One row from each" in capsys.readouterr().err
 
 
 def test_a_script_is_not_taken_for_the_data_set_of_its_name(tmp_path):

@@ -124,7 +124,7 @@ def test_a_failed_cell_is_recorded_and_is_tried_again(run, tmp_path):
 
 
 def test_where_every_cell_failed_no_table_speaks_of_sites(run):
-    summary = str(run([{"use": "ateam", "max_rows": 1}]))
+    summary = str(run([{"clustering": {"use": "ss", "size": 30}, "max_rows": 6}]))
     assert "failed" in summary and "sites" not in summary
 
 
