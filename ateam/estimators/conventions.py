@@ -121,6 +121,8 @@ def _indexable(data: Any) -> Any:
 def _take(data: Any, positions: Ints, axis: int) -> Any:
     if hasattr(data, "tocsr"):  # not every sparse format can be indexed
         return _safe_indexing(data.tocsr(), positions, axis=axis).asformat(data.format)
+    if getattr(data, "ndim", 2) == 1:  # scikit-learn fails on pandas' arrays of text
+        return data.take(positions)
     return _safe_indexing(data, positions, axis=axis)
 
 

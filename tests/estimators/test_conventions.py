@@ -147,3 +147,12 @@ def test_imbalanced_learn_is_not_needed():
         "assert RowSampler('random').fit_resample([[0.5], [1.5]], 'a b'.split())[1] == ['a', 'b']"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_labels_may_be_a_series_values_or_an_index(raw):
+    frame, labels = raw
+    for given in (labels.array, pd.Index(labels)):
+        sampler = RowSampler(CNN())
+        kept = sampler.fit_resample(frame, given)[1]
+        assert type(kept) is type(given)
+        assert list(kept) == labels.iloc[sampler.sample_indices_].tolist()
