@@ -13,14 +13,18 @@ from ateam.errors import InputError
 _TIME = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?: ?(?:z|utc|gmt|[+-]\d\d(?::?\d\d)?))?"
 _THEN_TIME = rf"(?:(?:t|,? ){_TIME})?"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? )?"
 _YEAR_LAST = re.compile(
     rf"(?=\d+/|\d\d.\d\d|\d+.\d+.\d{{4}})(\d\d?)([-/.])(\d\d?)\2(\d{{4}}|\d\d)({_THEN_TIME})", re.I
 )
 _OTHER_DATE = re.compile(
     rf"(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|(?:19|20)\d\d-(?:0[1-9]|1[0-2])"
-    rf"|\d\d?[- ]{_MONTH}[- ,]+(?:\d\d){{1,2}}|{_MONTH} (?:\d\d?,? )?\d{{4}}){_THEN_TIME}",
+    rf"|{_WEEKDAY}{_DAY}[- /]?{_MONTH}[- /,]*(?:\d\d){{1,2}}"
+    rf"|{_WEEKDAY}{_MONTH}[- ](?:{_DAY},?[- ])?\d{{4}}){_THEN_TIME}",
     re.I,
 )
+_MONTH_OF_YEAR = re.compile(rf"(?=...-){_MONTH}-\d\d", re.I)  # Jan-24, as Excel shows a month
 _TIME_ALONE = re.compile(_TIME, re.I)
 
 
@@ -32,7 +36,8 @@ def days(moments: NDArray[Any]) -> Floats:
 
 
 def looks_like_date(word: str) -> bool:
-    return any(form.fullmatch(word) for form in (_OTHER_DATE, _YEAR_LAST, _TIME_ALONE))
+    forms = _OTHER_DATE, _YEAR_LAST, _TIME_ALONE, _MONTH_OF_YEAR
+    return any(form.fullmatch(word) for form in forms)
 
 
 def read_dates(
@@ -79,6 +84,8 @@ def _year_first(word: str, day_first: bool | None) -> str:
         day, month = date.group(1, 3) if day_first else date.group(3, 1)
         century = "" if len(date[4]) == 4 else "20" if int(date[4]) < 69 else "19"
         return f"{century}{date[4]}-{month:0>2}-{day:0>2}{date[5]}"
+    if _MONTH_OF_YEAR.fullmatch(word):
+        return f"01-{word}"
     if _TIME_ALONE.fullmatch(word):
         return f"1970-01-01 {word}"
     return word if _OTHER_DATE.fullmatch(word) else ""

@@ -50,6 +50,14 @@ def understand_given(
     return understand(raw, labels, target, reading, None, group_names), None
 
 
+def column_holding(raw: RawTable, y: Any) -> str | None:
+    """The name of the column that `y` is, as in `reduce(frame, frame.y)`."""
+    if (name := _own_name(y)) is None or name not in raw.names:
+        return None
+    own = labels_from_vector(y).codes
+    return name if np.array_equal(raw.labels(raw.names.index(name)).codes, own) else None
+
+
 def name_for_labels(raw: RawTable, y: Any, reading: Reading) -> str:
     """The target's name, when its labels come apart from the table."""
     target = str(reading.target or _own_name(y) or "class")
@@ -70,13 +78,14 @@ def values_for(X: Any, columns: Sequence[Column], names: Sequence[str], named: b
     check_shape(raw.n_rows, len(columns))
     sources = _locate(raw, columns, names, named)
     is_plain = [
-        raw.plain[at] and column.kind == "number"
+        raw.plain[at] and column.kind == "number" and column.unit != "%"
         for at, column in zip(sources, columns, strict=True)
     ]
     values = raw.with_plain(sources, is_plain)
     for index, (at, column) in enumerate(zip(sources, columns, strict=True)):
         if not is_plain[index]:
-            cells = raw.texts(at) if column.kind == "category" else raw.cells(at, column.decimal)
+            is_spelt = column.kind == "category" or column.unit == "%"
+            cells = raw.texts(at) if is_spelt else raw.cells(at, column.decimal)
             values[:, index] = read_as(cells, column, raw.decimal)
     clip(values)
     return values

@@ -76,6 +76,11 @@ def read_as(cells: Cells, column: Column, decimal: str | None) -> Floats:
         values, _ = read_dates(words, column.day_first, column.name)
     else:
         values = read_numbers(words, decimal or column.decimal, column.unit).values
+    if column.unit == "%" and np.nansum(abs(values)) and not any("%" in word for word in words):
+        raise InputError(
+            f"Column {column.name!r} was learnt from percentages, but the new rows have no % sign, "
+            "so 0.5 could mean 0.5% or 50%. Write them with the sign; save a workbook as CSV."
+        )
     if not column.has_stray_words and len(stray := _stray_words(words, values)):
         row = np.argmax(texts.codes == stray[0]) + 1
         raise InputError(

@@ -13,12 +13,16 @@ from ateam.tables.texts import GAP_WORDS, PLAIN_NUMBER, TRUTH_VALUES
 _NO_VALUE = {word.lower() for word in GAP_WORDS} | {"-", "--", "\u2014", ".", "none", "missing"}
 _NAMED = {"inf": np.inf, "+inf": np.inf, "infinity": np.inf, "-inf": -np.inf, "-infinity": -np.inf}
 _NAMED |= TRUTH_VALUES
-_CURRENCY = "[$€£¥₹₩₽]"
+_CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪])"
+_CURRENCY_WORD = r"(?:USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|Rs\.?|kr\.?)"
 _DRESSED = re.compile(
-    rf"(?P<bracket>\()?(?P<sign>[+-])?(?:(?P<before>{_CURRENCY}) ?)?(?P<late_sign>-)?"
+    rf"(?P<bracket>\()?(?P<sign>[+-])?(?:(?P<before>{_CURRENCY}|{_CURRENCY_WORD}) ?)?"
+    r"(?:(?P<late_sign>-)|(?P<late_bracket>\())?"
     r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?(?:[eE][+-]?\d+)?)(?P<last_sign>-)?"
-    rf"(?: ?(?P<after>%|{_CURRENCY}|°?[^\W\d_]{{1,10}}(?:/[^\W\d_]{{1,4}})?))?(?(bracket)\))"
+    rf"(?: ?(?P<after>%|{_CURRENCY}|kr\.|[ck]?m[23]|°?[^\W\d_]{{1,10}}(?:/[^\W\d_]{{1,4}})?))?"
+    r"(?(late_bracket)\))(?(bracket)\))"
 )
+_ACCOUNTING_ZERO = re.compile(rf"{_CURRENCY} ?-|- ?{_CURRENCY}")
 _DIGITS = {
     mark: re.compile(
         rf"(?:[1-9]\d{{0,2}}(?:(?:[{other}]\d\d)*[{other}' ]\d{{3}})+|\d*)"
@@ -87,7 +91,7 @@ def read_numbers(words: Sequence[str], decimal: str | None, unit: str | None = N
             if not (shown or decimal) and "," in word:
                 doubtful = word
         else:
-            values[at] = _NAMED.get(word.lower(), np.nan)
+            values[at] = 0 if _ACCOUNTING_ZERO.fullmatch(word) else _NAMED.get(word.lower(), np.nan)
     if unit is None:
         unit = _usual_unit(Counter(units.values()), int(np.isfinite(values).sum()))
     values[[at for at, beside in units.items() if beside != unit]] = np.nan
@@ -104,7 +108,8 @@ def _usual_unit(counts: Counter[str], n_numbers: int) -> str:
 
 def _value(match: re.Match[str], mark: str) -> float:
     digits = match["digits"]
-    negative = match["bracket"] or "-" in match.group("sign", "late_sign", "last_sign")
+    signs = match.group("bracket", "late_bracket", "sign", "late_sign", "last_sign")
+    negative = "-" in signs or "(" in signs
     for candidate in (mark, *".,"):
         if _DIGITS[candidate].fullmatch(digits):
             return float(digits.translate(_TO_PLAIN[candidate])) * (-1 if negative else 1)

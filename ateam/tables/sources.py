@@ -12,7 +12,7 @@ from ateam.arrays import Ints
 from ateam.errors import InputError
 from ateam.settings import Reading
 from ateam.tables.formats.files import read_file
-from ateam.tables.frames import DEFAULT_READING, understand_given
+from ateam.tables.frames import DEFAULT_READING, column_holding, understand_given
 from ateam.tables.in_memory import FrameTable, raw_table_of
 from ateam.tables.raw import RawTable
 from ateam.tables.understanding import Understood, understand_with_target
@@ -101,6 +101,8 @@ def open_source(source: str | PathLike[str], reading: Reading = DEFAULT_READING)
 def source_of(X: Any, y: Any, reading: Reading = DEFAULT_READING, groups: Any = None) -> Source:
     """A table given in Python, as `frames.table_from` takes it."""
     raw = raw_table_of(X)
+    if reading.target is None and (name := column_holding(raw, y)):
+        y, reading = None, reading.but(target=name)
     understood, target_at = understand_given(raw, y, reading, groups)
     return Source(understood, None, raw, target_at)
 

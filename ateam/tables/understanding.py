@@ -9,6 +9,7 @@ from ateam.arrays import Ints
 from ateam.decoding import WESTERN
 from ateam.errors import InputError
 from ateam.settings import Reading
+from ateam.tables.identifiers import follows_the_order
 from ateam.tables.kinds import as_categories
 from ateam.tables.labels import Labels, TargetError, check_classes
 from ateam.tables.limits import check_shape
@@ -144,6 +145,11 @@ def understand(
         groups=None if groups is None else _group_numbers(groups)[positions],
     )
     notices = [*raw.notices, *labels.notices, *reader.notices]
+    if rising := follows_the_order(table.values, table.labels, len(table.classes)):
+        notices.append(
+            f"The rows are sorted by class, and {table.columns[rising[0]].name!r} rises from row "
+            "to row, so it gives the class away. If it is an id or a time stamp, ignore it."
+        )
     if rows is not None:
         notices.append(f"Rows without a label are left out: {raw.n_rows - len(rows):,}.")
     if reader.useless:

@@ -13,6 +13,7 @@ from ateam.errors import InputError
 from ateam.settings import Reading
 from ateam.tables import limits
 from ateam.tables.frames import table_from, values_for
+from ateam.tables.sources import source_of
 from ateam.tables.table import LARGEST_VALUE, Column
 
 N = 200
@@ -241,6 +242,12 @@ def test_a_table_past_a_limit_is_refused_before_it_is_made_dense(monkeypatch):
 def test_labels_left_among_the_columns_are_pointed_out():
     frame = pd.DataFrame({"x": [0.5, 1.5, 2.5], "y": [0, 1, 1]})
     assert "labels' own name, 'y'" in table_from(frame, frame.y).notices[0]
+
+
+def test_a_source_does_not_learn_from_the_column_that_its_labels_are():
+    frame = pd.DataFrame({"x": [0.5, 1.5, 2.5], "y": [0, 1, 1]})
+    assert source_of(frame, frame.y).understood.names == ("x",)
+    assert source_of(frame, frame.x > 1).understood.names == ("x", "y")
 
 
 def test_a_dict_of_cells_is_one_new_row():

@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -19,6 +21,10 @@ def read(words):
         (["1'234.5", "12,34,567"], [1234.5, 1234567]),
         (["(3)", "4-", "\u22125", "\uff16"], [-3, -4, -5, 6]),
         (["$1,200.50", "-$3", "7"], [1200.5, -3, 7]),
+        ([" $ 1,200.50 ", " $ (3.00)", " $ -   "], [1200.5, -3, 0]),
+        (["R$ 1.200,50", "R$ 3"], [1200.5, 3]),
+        (["CHF 1'200.50", "CHF -3"], [1200.5, -3]),
+        (["80 m²", "62.5 m²"], [80, 62.5]),
         (["5 kg", "6.5kg"], [5, 6.5]),
         (["TRUE", "false"], [1, 0]),
         (["00202", "-inf", "1E3"], [202, -np.inf, 1000]),
@@ -74,12 +80,27 @@ def test_a_new_category_may_differ_in_case_if_only_one_fits():
         ["1/31/24", "2/1/24 12:00 PM"],
         ["31.01.2024", "01.02.2024 12:00:00"],
         ["Jan 31, 2024", "01-Feb-2024 12:00"],
+        ["Wednesday, January 31st, 2024", "Thu, 01 Feb 2024 12:00:00 GMT"],
+        ["31JAN2024", "Feb-01-2024 12:00"],
         ["2024/01/31", "2024-02-01T17:30:00+05:30"],
     ],
 )
 def test_dates_become_days(words):
     column, values, _ = read(words)
     assert (column.kind, values) == ("date", [19753, 19754.5])
+
+
+def test_excels_months_are_their_first_days():
+    assert read(["Jan-24", "Feb-24"])[1] == [19723, 19754]
+
+
+def test_new_percentages_need_their_sign_since_a_workbook_holds_them_as_fractions():
+    known = table_from([["46%"], ["5%"]], [0, 1])
+    new = partial(values_for, columns=known.table.columns, names=known.names, named=False)
+    assert new([["46%"], ["7"]]).tolist() == [[46], [7]]
+    assert np.isnan(new([[np.nan]]))
+    with pytest.raises(InputError, match="no % sign"):
+        new([[0.46]])
 
 
 def test_dates_that_leave_the_order_open_are_refused():

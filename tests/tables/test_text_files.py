@@ -37,6 +37,13 @@ VARIANTS = {
     "spaces only": CLEAN.replace("9,b\n", "9,b\n  \n"),
     "trailing separator": CLEAN.replace("\n", ",\n"),
     "total": CLEAN + "Total,,99,\n",
+    "total with a count": CLEAN + "Ergebnis,,99,40\n",
+    "total further right": CLEAN + ",TOTAL (all),99,40\n",
+    "total first": HEADER + "Total,,99,40\n" + BODY,
+    "repeated group names": "A,A,B,B\n" + CLEAN,
+    "merged names": "Details,,,class\nsize,town,count,\n" + BODY,
+    "merged names below": "size,town,,class\n,,count,\n" + BODY,
+    "page number": "Survey,,,,page 1\n" + CLEAN.replace("\n", ",\n"),
     "footnote": CLEAN + "Source: a survey\n",
     "repeated header": HEADER + BODY[: len(BODY) // 2] + HEADER + BODY[len(BODY) // 2 :],
     "label slip": CLEAN.replace(",a\n", ", a \n", 1),
@@ -228,6 +235,11 @@ def test_a_last_category_is_told_from_a_total(saved, last, n_rows):
     assert open_source(saved(text)).understood.n_rows == n_rows
 
 
+def test_no_new_row_is_taken_for_a_total(saved):
+    known = open_source(saved("grade,size,y\n" + "Average,1,0\nTotal,2,1\n" * 9)).understood
+    assert Layout.of(known).read(saved("grade,size,y\nTotal,1,\nAverage,2,\n")).n_rows == 2
+
+
 @pytest.mark.parametrize(
     ("cells", "values"),
     [
@@ -248,6 +260,26 @@ def test_a_point_marks_thousands_only_where_nothing_else_makes_sense(saved, cell
 def test_sorted_numbers_with_wide_gaps_are_an_id_if_their_name_says_so(saved, name, aside):
     rows = "".join(f"{at**2 + 7 * at},{at % 3},{at // 20}\n" for at in range(40))
     assert (name in open_source(saved(f"{name},x,y\n" + rows)).understood.set_aside) == aside
+
+
+@pytest.mark.parametrize(
+    ("name", "aside"), [("Patient No", True), ("subject", True), ("age", False), ("", True)]
+)
+def test_sorted_numbers_that_recur_are_an_id_if_their_name_says_so(saved, name, aside):
+    rows = "".join(f"{at // 3},{at % 3},{at // 45}\n" for at in range(90))
+    assert bool(open_source(saved(f"{name},x,y\n" + rows)).understood.set_aside) == aside
+
+
+def test_a_measurement_under_a_merged_name_is_no_row_number(saved):
+    rows = "".join(f"{at % 3},{at**3 % 1009},{at % 2}\n" for at in range(40))
+    assert not open_source(saved("size,,y\n" + rows)).understood.set_aside
+
+
+@pytest.mark.parametrize(("run", "told"), [(20, True), (5, False)])
+def test_a_time_stamp_in_a_file_sorted_by_class_is_pointed_out(saved, run, told):
+    rows = "".join(f"2024-01-31 10:{at:02},{at % 3},{at // run % 2}\n" for at in range(40))
+    notices = open_source(saved("saved,x,y\n" + rows)).understood.notices
+    assert any("'saved' rises" in notice for notice in notices) == told
 
 
 def test_spaces_before_a_cell_are_kept(saved, tmp_path):

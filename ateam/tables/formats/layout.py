@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
@@ -15,7 +15,11 @@ from ateam.tables.texts import PLAIN_NUMBER, tidy
 HEAD_ROWS = 200
 """The layout is decided from so many rows."""
 _MOST_COLUMNS_SEEN = 300
-_TOTAL = re.compile(r"(grand )?totals?:?|sum(me)?|gesamt|(?P<grade>average|mean)", re.I)
+_TOTAL = re.compile(
+    r"((grand )?totaa?l[est]?( g[eé]n[eé]rale?)?|sum(m?[ae])?|gesamt|(gesamt)?ergebnis"
+    r"|итого|合计|合計|(?P<grade>average|mean))( ?:| \(.*\))?",
+    re.I,
+)
 
 Row = Sequence[Any]
 
@@ -48,7 +52,7 @@ def find_layout(rows: Sequence[Row], known: Sequence[str] | None) -> Layout:
     if skipped:
         first = next(cell for cell in head.rows[skipped[0]] if cell)
         notices.append(f"Rows above the data are skipped: {len(skipped)}, from {first[:40]!r}.")
-    names = None if header is None else list(rows[places[header]])
+    names = None if header is None else _names([rows[at] for at in places], header, start)
     if names is None:
         notices.append("There is no header, so the columns are called x1, x2 and so on.")
     else:
@@ -68,6 +72,17 @@ def find_layout(rows: Sequence[Row], known: Sequence[str] | None) -> Layout:
         width < len(known) if names is None else known[-1] not in names
     )
     return Layout(names, begins, width, decimal, tuple(notices), lacks_target)
+
+
+def _names(rows: Sequence[Row], header: int, start: int) -> list[Any]:
+    """A blank in the header takes the name below or above it: merged cells leave such blanks."""
+    names = list(rows[header])
+    for other in (*rows[header + 1 : start][:1], *rows[:header][-1:]):
+        if len(other) == len(names) and not is_blank(other[2:]):  # no title, and no `Date:,today`
+            for at, name in enumerate(names):
+                if is_blank([name]) and not all(is_blank(row[at : at + 1]) for row in rows[start:]):
+                    names[at] = other[at]
+    return names
 
 
 class _Head:
@@ -102,17 +117,19 @@ class _Head:
             if max(matches) > (self._count(first, _is_quantity) > 0) * self.n_used / 2:
                 header = matches.index(max(matches))
         if header is None and self._count(first, _is_word):
-            # Of group names, names and units, the names fill most cells.
+            # Of group names, names and units, the names differ most.
             block = [first]
             while block[-1] + 1 in top and self._is_heading(block[-1] + 1):
                 block.append(block[-1] + 1)
-            header = max(block, key=lambda at: sum(map(bool, self.rows[at])))
+            header = max(block, key=lambda at: len({*self.rows[at], ""}))
         elif header is None and known is None and self._is_unlike_the_rest(first):
             header = first
         if header is None:
             return None, next((at for at in range(first) if self._is_sparse_data(at)), first)
         start = header + 1
         while start in top and self._is_units(start):
+            start += 1
+        if known is None and start in top and _is_total(self.rows[start], self.rows[start + 1 :]):
             start += 1
         return header, start
 
@@ -195,23 +212,24 @@ def data_rows(rows: Sequence[Row], layout: Layout) -> tuple[list[int], tuple[str
     ]
     notices = []
     while len(kept) > 1:
-        above = (rows[at] for at in kept[-HEAD_ROWS:-1])
-        if not _is_footer(rows[kept[-1]], above, layout.width):
+        last = [tidy(str(cell)) for cell in rows[kept[-1]]]
+        is_footnote = len(last) == 1 < layout.width and _is_word(last[0])
+        if not (is_footnote or _is_total(last, [rows[at] for at in kept[-HEAD_ROWS:-1]])):
             break
-        notices.append(f"The row {str(rows[kept.pop()][0])[:40]!r} below the data is skipped.")
+        kept.pop()
+        notices.append(f"The row {next(filter(None, last))[:40]!r} below the data is skipped.")
     return kept, tuple(notices)
 
 
-def _is_footer(row: Row, above: Iterable[Row], width: int) -> bool:
-    first = tidy(str(row[0]))
-    if len(row) == 1 < width:
-        return _is_word(first)
-    total = _TOTAL.fullmatch(first)
-    # "Average" is a usual category too, so it takes a gap as well to show that the row is no data.
-    if not total or (total["grade"] and "" not in row):
+def _is_total(row: Sequence[str], others: Sequence[Row]) -> bool:
+    """Whether a tidy row's only word is one such as Total, which no other row has."""
+    words = [at for at, cell in enumerate(row) if _is_word(cell)]
+    if len(words) != 1 or not others or not (total := _TOTAL.fullmatch(row[at := words[0]])):
         return False
-    has_words = any(_is_word(tidy(str(cell))) for cell in row[1:])
-    return not has_words and all(other[0] != row[0] for other in above)
+    # Such a word may be a category, so it takes gaps as well to show that the row is no data.
+    if (at and row[0]) or (total["grade"] and ("" not in row or len(others) < 5)):
+        return False
+    return all(row[at] not in other[at : at + 1] for other in others)
 
 
 def used_columns(
