@@ -29,6 +29,8 @@ def count_of(limit: float, total: int) -> int:
 
 
 def listed(names: Any) -> Any:
+    if names is None:  # a YAML list whose items are all commented out
+        return ()
     return (names,) if isinstance(names, str | int | Mapping | Plugin | type) else names
 
 

@@ -65,6 +65,10 @@ def test_a_limit_of_one_is_one_and_of_one_point_zero_is_all(limit, count):
     assert count_of(settings.max_columns, 8) == count_of(stored.max_columns, 8) == count
 
 
+def test_a_list_whose_items_are_commented_out_is_empty(read):
+    assert read("ignore:\n  # - ward\n", Settings).ignore == ()
+
+
 def test_overrides_win_and_users_own_keys_stay(read):
     text = "name: s\nsettings: &s {seed: 1, max-rows: 4}\nmethods: [*s]\nnamed: {max-rows: *s}"
     study = read(text, Study, {"settings.seed": 2})

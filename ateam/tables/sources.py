@@ -94,7 +94,12 @@ def open_source(source: str | PathLike[str], reading: Reading = DEFAULT_READING)
     else:
         path = Path(source).expanduser()
         raw = read_file(path, reading)
-    understood, target_at = understand_with_target(raw, reading)
+    try:
+        understood, target_at = understand_with_target(raw, reading)
+    except InputError as error:
+        for notice in raw.notices:  # another sheet, header or encoding may be the cause
+            error.add_note(f"Note: {notice}")
+        raise
     return Source(understood, path, raw, target_at)
 
 

@@ -44,6 +44,7 @@ VARIANTS = {
     "merged names": "Details,,,class\nsize,town,count,\n" + BODY,
     "merged names below": "size,town,,class\n,,count,\n" + BODY,
     "page number": "Survey,,,,page 1\n" + CLEAN.replace("\n", ",\n"),
+    "legend": CLEAN.replace("\n", ",,\n").replace(",,\n", ",,a: small\n", 3),
     "footnote": CLEAN + "Source: a survey\n",
     "repeated header": HEADER + BODY[: len(BODY) // 2] + HEADER + BODY[len(BODY) // 2 :],
     "label slip": CLEAN.replace(",a\n", ", a \n", 1),
@@ -139,6 +140,16 @@ def test_labels_keep_their_spelling(saved, labels, classes):
 def test_a_bad_file_is_explained(saved, contents, phrase):
     with pytest.raises(InputError, match=phrase):
         open_source(saved(contents))
+
+
+def test_a_refusal_tells_how_the_file_was_read(saved):
+    with pytest.raises(InputError, match="no column 'class'") as refusal:
+        open_source(saved(BODY), Reading(target="class"))
+    assert "no header" in refusal.value.__notes__[0]
+
+
+def test_a_full_column_beyond_an_empty_one_is_part_of_the_table(saved):
+    assert open_source(saved("p,q,,y\n" + "1,2,,a\n2,1,,b\n" * 9)).understood.target == "y"
 
 
 def test_a_missing_or_oversized_file_is_explained(saved, monkeypatch):

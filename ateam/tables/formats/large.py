@@ -65,12 +65,13 @@ class _Body:
 class LargeTable(ArrowTable):
     """Holds numbers parsed, and parses again where their spelling is asked for."""
 
-    def __init__(self, body: _Body, cells: pa.Table, used: range) -> None:
+    def __init__(self, body: _Body, cells: pa.Table, known: Sequence[str] | None) -> None:
+        used, beside = used_columns(body.layout, partial(_filled_share, cells), known)
         self.body, self.used = body, used
         self.is_data, notices = _find_data(cells, body.layout, used[-1])
         header = body.layout.header and body.layout.header[used.start : used.stop]
         super().__init__(header, self._data(cells).columns[used.start : used.stop])
-        self.decimal, self.notices = body.layout.decimal, body.layout.notices + notices
+        self.decimal, self.notices = body.layout.decimal, body.layout.notices + beside + notices
 
     def _data(self, cells: pa.Table) -> pa.Table:
         return cells if self.is_data is None else cells.filter(self.is_data)
@@ -114,8 +115,7 @@ def read_regular(
             continue
         if has_breaks:  # which may be a stray quotation mark that swallowed rows
             break
-        used = used_columns(layout, partial(_is_empty, cells), known)
-        return LargeTable(body, cells, used)
+        return LargeTable(body, cells, known)
     return None
 
 
@@ -132,8 +132,8 @@ def _has_line_break(column: pa.ChunkedArray) -> bool:
     return bool(pc.any(pc.match_substring(words, "\n")).as_py())
 
 
-def _is_empty(cells: pa.Table, column: int) -> bool:
-    return bool(_where(cells[column], _is_blank).all())
+def _filled_share(cells: pa.Table, column: int) -> float:
+    return float(np.mean(~_where(cells[column], _is_blank)))
 
 
 def _is_blank(words: pa.Array) -> pa.Array:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 from typing import Any, NamedTuple
 
 from ateam.errors import InputError
@@ -233,18 +233,24 @@ def _is_total(row: Sequence[str], others: Sequence[Row]) -> bool:
 
 
 def used_columns(
-    layout: Layout, is_empty: Callable[[int], bool], known: Sequence[str] | None
-) -> range:
-    """All but the empty, unnamed columns at either edge."""
-    columns = range(layout.width)
+    layout: Layout, filled_share: Callable[[int], float], known: Sequence[str] | None
+) -> tuple[range, tuple[str, ...]]:
+    """All but the empty, unnamed columns at either edge and notes at the right, and notices."""
+    columns, notices = range(layout.width), []
 
     def is_padding(at: int) -> bool:
         if layout.header is None:
-            return (known is None or len(columns) > len(known)) and is_empty(at)
-        return not str(layout.header[at]).strip() and is_empty(at)
+            return (known is None or len(columns) > len(known)) and not filled_share(at)
+        return not str(layout.header[at]).strip() and not filled_share(at)
 
     while len(columns) > 1 and is_padding(columns[-1]):
         columns = columns[:-1]
     while len(columns) > 1 and is_padding(columns[0]):
         columns = columns[1:]
-    return columns
+    if known is None and layout.header and "" in layout.header:
+        # Otherwise a legend beyond an empty column would be the last column, and so the target.
+        thin = takewhile(lambda at: filled_share(at) < 1 / 4, reversed(columns[2:]))
+        if gaps := list(filter(is_padding, thin)):
+            columns = range(columns.start, gaps[-1])
+            notices.append("Cells beyond an empty column at the right are skipped as notes.")
+    return columns, tuple(notices)

@@ -36,13 +36,13 @@ class ListedTable(RawTable):
                 )
         columns = [*zip_longest(*(row[: layout.width] for row in body), fillvalue="")]
         columns += [("",) * len(body)] * (layout.width - len(columns))
-        used = used_columns(layout, lambda at: is_blank(columns[at]), known)
+        used, beside = used_columns(layout, lambda at: _filled_share(columns[at]), known)
         if n_short := sum(len(row) < used.stop for row in body):
             notices += (f"Rows that end early are filled up with gaps: {n_short:,}.",)
         table = cls(
             layout.header and layout.header[used.start : used.stop], columns[used.start : used.stop]
         )
-        table.decimal, table.notices = layout.decimal, layout.notices + notices
+        table.decimal, table.notices = layout.decimal, layout.notices + beside + notices
         return table
 
     def cells(self, column: int, decimal: str = ".") -> Cells:
@@ -61,3 +61,7 @@ class ListedTable(RawTable):
 
     def as_given(self, rows: Sequence[int], columns: Sequence[int]) -> list[list[Any]]:
         return [[self.columns[column][row] for row in rows] for column in columns]
+
+
+def _filled_share(cells: Sequence[Any]) -> float:
+    return sum(bool(str(cell).strip()) for cell in cells) / max(len(cells), 1)
