@@ -27,15 +27,17 @@ class Layout:
     named: bool
     target: str
     encoding: str = WESTERN
+    target_at: int | None = None
+    """Where the table held the target, as new rows without a header may."""
 
     @classmethod
-    def of(cls, understood: Understood) -> Self:
-        return cls(understood.names, understood.named, understood.target, understood.encoding)
+    def of(cls, known: Understood) -> Self:
+        return cls(known.names, known.named, known.target, known.encoding, known.target_at)
 
     def read(self, path: str | PathLike[str], **reading: Any) -> RawTable:
         """A file of new rows. `reading` may give its `sheet` and its `encoding`."""
         how = Reading.of(**{"encoding": self.encoding} | reading)
-        return read_new_rows(path, self.names, self.named, self.target, how)
+        return read_new_rows(path, self.names, self.target, self.target_at, how)
 
     def values(self, X: Any, columns: Sequence[Column]) -> Floats:
         """New rows' values in these columns, from a file or from a table in memory."""

@@ -211,4 +211,4 @@ def _header_of(raw: RawTable, y: Any, reading: Reading) -> Header:
     at = target_position(raw, reading) if y is None else None
     target = name_for_labels(raw, y, reading) if at is None else raw.names[at]
     names = tuple(name for name in raw.names if name != target)
-    return Header(Layout(names, raw.named, target, reading.encoding), at)
+    return Header(Layout(names, raw.named, target, reading.encoding, at), at)

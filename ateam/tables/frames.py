@@ -31,13 +31,7 @@ def table_from(
 
     `y` may be None if `reading.target` names a column of `X`.
     """
-    return understand_given(raw_table_of(X), y, reading, groups)[0]
-
-
-def understand_given(
-    raw: RawTable, y: Any, reading: Reading, groups: Any
-) -> tuple[Understood, int | None]:
-    """Also gives the target's position in `raw`, if it is there."""
+    raw = raw_table_of(X)
     group_names = None if groups is None else Texts.of(np.ravel(np.asarray(groups)).tolist())
     if y is None:
         if reading.target is None:
@@ -47,7 +41,7 @@ def understand_given(
     if (name := _own_name(y)) in raw.names:
         notice = f"A column has the labels' own name, {name!r}. If it holds them, ignore it."
         labels = labels._replace(notices=(notice,))
-    return understand(raw, labels, target, reading, None, group_names), None
+    return understand(raw, labels, target, reading, None, group_names)
 
 
 def column_holding(raw: RawTable, y: Any) -> str | None:

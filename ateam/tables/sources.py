@@ -12,7 +12,7 @@ from ateam.arrays import Ints
 from ateam.errors import InputError
 from ateam.settings import Reading
 from ateam.tables.formats.files import read_file
-from ateam.tables.frames import DEFAULT_READING, column_holding, understand_given
+from ateam.tables.frames import DEFAULT_READING, column_holding, table_from
 from ateam.tables.in_memory import FrameTable, raw_table_of
 from ateam.tables.raw import RawTable
 from ateam.tables.understanding import Understood, understand_with_target
@@ -32,8 +32,10 @@ class Source:
     understood: Understood
     path: Path | None
     raw: RawTable = field(repr=False)
-    target_at: int | None
-    """The target's position in `raw`, or None if the labels came apart."""
+
+    @property
+    def target_at(self) -> int | None:
+        return self.understood.target_at
 
     def kept_frame(self, rows: Ints, columns: Iterable[int]) -> "pd.DataFrame | None":
         """These rows and columns with their index and dtypes, if the source is a DataFrame."""
@@ -95,12 +97,11 @@ def open_source(source: str | PathLike[str], reading: Reading = DEFAULT_READING)
         path = Path(source).expanduser()
         raw = read_file(path, reading)
     try:
-        understood, target_at = understand_with_target(raw, reading)
+        return Source(understand_with_target(raw, reading), path, raw)
     except InputError as error:
         for notice in raw.notices:  # another sheet, header or encoding may be the cause
             error.add_note(f"Note: {notice}")
         raise
-    return Source(understood, path, raw, target_at)
 
 
 def source_of(X: Any, y: Any, reading: Reading = DEFAULT_READING, groups: Any = None) -> Source:
@@ -108,22 +109,20 @@ def source_of(X: Any, y: Any, reading: Reading = DEFAULT_READING, groups: Any = 
     raw = raw_table_of(X)
     if reading.target is None and (name := column_holding(raw, y)):
         y, reading = None, reading.but(target=name)
-    understood, target_at = understand_given(raw, y, reading, groups)
-    return Source(understood, None, raw, target_at)
+    return Source(table_from(raw, y, reading, groups), None, raw)
 
 
 def read_new_rows(
     path: str | PathLike[str],
     names: Sequence[str],
-    named: bool,
     target: str,
+    target_at: int | None,
     reading: Reading = DEFAULT_READING,
 ) -> RawTable:
     """A file of any format, with or without the target, for `frames.values_for`."""
     raw = read_file(Path(path).expanduser(), reading, known=(*names, target))
     if not raw.named and len(raw.names) == len(names) + 1:
-        # An unnamed target is called after its position; a named one is taken to be the last.
-        target_at = raw.names.index(target) if not named and target in raw.names else len(names)
-        raw.names = (*names[:target_at], target, *names[target_at:])
+        at = len(names) if target_at is None else target_at
+        raw.names = (*names[:at], target, *names[at:])
         raw.named = True
     return raw

@@ -37,6 +37,8 @@ class Understood:
     notices: tuple[str, ...]
     encoding: str = WESTERN
     """The code page to expect of a file of new rows."""
+    target_at: int | None = None
+    """The target's position among the source's columns, or None if the labels came apart."""
     target_basis: str = ""
     """Why the target is that column, if the user named none."""
 
@@ -66,8 +68,8 @@ class Understood:
 
 def understand_with_target(
     raw: RawTable, reading: Reading, groups: Texts | None = None
-) -> tuple[Understood, int]:
-    """Understand a table that holds its own target. Also gives the target's position."""
+) -> Understood:
+    """Understand a table that holds its own target."""
     _check_size(raw, n_columns=len(raw.names) - 1)
     target = target_position(raw, reading)
     try:
@@ -79,7 +81,7 @@ def understand_with_target(
             f"{error} No target was named, so {raw.target_basis} was taken: give --target."
         ) from None
     basis = raw.target_basis if reading.target is None else ""
-    return replace(understood, target_basis=basis), target
+    return replace(understood, target_basis=basis)
 
 
 def target_position(raw: RawTable, reading: Reading) -> int:
@@ -145,6 +147,9 @@ def understand(
         groups=None if groups is None else _group_numbers(groups)[positions],
     )
     notices = [*raw.notices, *labels.notices, *reader.notices]
+    lone = table.classes[np.bincount(table.labels, minlength=len(table.classes)) == 1].tolist()
+    if lone and len(table) >= 10 * len(table.classes):  # perhaps a slip, or a row of subtotals
+        notices.append(f"Classes with a single row: {first_few(list(map(repr, lone)), 5)}.")
     if rising := follows_the_order(table.values, table.labels, len(table.classes)):
         notices.append(
             f"The rows are sorted by class, and {table.columns[rising[0]].name!r} rises from row "
@@ -157,7 +162,15 @@ def understand(
         notices.append(f"Set aside: {listed_reasons(useless)}.")
     names = tuple(raw.names[at] for at in others)
     return Understood(
-        table, raw.n_rows, names, raw.named, target, set_aside, tuple(notices), reading.encoding
+        table,
+        raw.n_rows,
+        names,
+        raw.named,
+        target,
+        set_aside,
+        tuple(notices),
+        reading.encoding,
+        target_at,
     )
 
 

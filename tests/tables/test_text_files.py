@@ -201,6 +201,17 @@ def test_new_rows_are_read_with_or_without_names_and_target(saved, training, new
     assert Layout.of(known).values(saved(new), known.table.columns).tolist() == [[-3.5, 1, 202]]
 
 
+@pytest.mark.parametrize("header", ["y,p,q\n", ""])
+def test_new_rows_without_a_header_have_the_target_where_the_training_rows_had(saved, header):
+    known = open_source(saved(header + "0,5,7\n1,6,9\n" * 9), Reading(target=1)).understood
+    assert Layout.of(known).values(saved("1,6,9\n"), known.table.columns).tolist() == [[6, 9]]
+
+
+def test_a_class_of_one_row_is_pointed_out(saved):
+    notices = open_source(saved(CLEAN + "85,,,b Total\n")).understood.notices
+    assert notices == ("Classes with a single row: 'b Total'.",)
+
+
 def test_new_rows_of_one_column_are_not_split_or_lost(saved):
     known = open_source(saved(CLEAN.replace("Zürich", "New York"))).understood
     new = saved('town\nNew York\n""\nNew York\n')
