@@ -30,7 +30,8 @@ _DIGITS = {
     )
     for mark, other in (".,", ",.")
 }
-_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
+EITHER_MARK = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
+"""A number whose mark could be the decimal one or that of thousands."""
 _TO_PLAIN = {".": str.maketrans("", "", ",' "), ",": str.maketrans(",", ".", ".' ")}
 
 
@@ -68,7 +69,7 @@ def with_thousands_point(words: Sequence[str]) -> str | None:
     """A word such as 1.250, if its column only makes sense in thousands: 950, 1.250, 12.400."""
     pointed = [word for word in words if "." in word]
     whole = [abs(int(word)) for word in words if re.fullmatch(r"-?\d{1,18}", word)]
-    if len(pointed) < 3 or not all(map(_THOUSANDS.fullmatch, pointed)) or not whole:
+    if len(pointed) < 3 or not all(map(EITHER_MARK.fullmatch, pointed)) or not whole:
         return None
     between = np.median([abs(float(word)) for word in pointed]) < 100 <= np.median(whole)
     return pointed[0] if between and max(whole) < 1000 else None

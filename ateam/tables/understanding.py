@@ -125,7 +125,7 @@ def understand(
     positions = np.flatnonzero(labels.codes >= 0)
     rows = None if len(positions) == raw.n_rows else positions
     columns = {
-        at: Column(raw.names[at], position, required=at in keep)
+        at: Column(raw.names[at], position, required=at in keep, decimal=raw.decimal or ".")
         for position, at in enumerate(others)
         if at in keep or at not in aside
     }

@@ -207,6 +207,14 @@ def test_new_rows_without_a_header_have_the_target_where_the_training_rows_had(s
     assert Layout.of(known).values(saved("1,6,9\n"), known.table.columns).tolist() == [[6, 9]]
 
 
+@pytest.mark.parametrize(("cell", "value"), [("1.125", 1125), ("1,125", 1.125), ("1.25", 1.25)])
+def test_a_new_number_that_leaves_its_mark_open_is_read_as_in_training(saved, cell, value):
+    known = open_source(saved(VARIANTS["decimal commas"])).understood
+    rows = Layout.of(known).read(saved("size\ttown\tcount\n" + f"{cell}\tZürich\t7\n" * 9))
+    assert Layout.of(known).values(rows, known.table.columns)[0, 0] == value
+    assert bool(rows.notices) == (value != 1.25)
+
+
 def test_a_class_of_one_row_is_pointed_out(saved):
     notices = open_source(saved(CLEAN + "85,,,b Total\n")).understood.notices
     assert notices == ("Classes with a single row: 'b Total'.",)

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from ateam.errors import InputError
-from ateam.tables.formats.layout import HEAD_ROWS, Row, find_layout, is_blank
+from ateam.tables.formats.head import Row
+from ateam.tables.formats.layout import HEAD_ROWS, find_layout, is_blank
 from ateam.tables.formats.listed import ListedTable
 from ateam.tables.limits import BYTES_PER_TEXT_CELL, check_memory, check_shape
 from ateam.tables.raw import RawTable, match_name

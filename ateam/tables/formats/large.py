@@ -13,8 +13,10 @@ import pyarrow.csv
 
 from ateam.arrays import Bools
 from ateam.tables.arrow import ArrowTable
-from ateam.tables.formats.layout import Layout, Row, data_rows, used_columns
+from ateam.tables.formats.head import Row
+from ateam.tables.formats.layout import Layout, data_rows, used_columns
 from ateam.tables.labels import Labels, labels_from_texts
+from ateam.tables.numerals import EITHER_MARK
 from ateam.tables.texts import GAP_WORDS, PLAIN_NUMBER, Texts
 from ateam.tables.threads import for_each
 
@@ -104,6 +106,9 @@ def read_regular(
     if len(full_rows) < 2:
         return None
     likely = [_likely_type(cells, layout.decimal) for cells in zip(*full_rows, strict=True)]
+    if known and not layout.decimal:  # only the training table can tell what 1.125 means
+        columns = zip(likely, zip(*full_rows, strict=True), strict=True)
+        likely = [_WORDS if any(map(EITHER_MARK.match, cells)) else kind for kind, cells in columns]
     if len({row[-1] for row in head if row}) < len(head) / 2:
         likely[-1] = _WORDS  # probably the target, whose spelling counts
     for types in (likely, [pa.string()] * layout.width):

@@ -7,7 +7,8 @@ from typing import Any, Self
 import numpy as np
 
 from ateam.errors import InputError
-from ateam.tables.formats.layout import Layout, Row, data_rows, is_blank, used_columns
+from ateam.tables.formats.head import Row
+from ateam.tables.formats.layout import Layout, data_rows, is_blank, used_columns
 from ateam.tables.limits import check_shape
 from ateam.tables.raw import RawTable
 from ateam.tables.texts import Cells, Texts
