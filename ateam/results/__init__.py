@@ -8,6 +8,7 @@ A reduction
 A result of any kind
     predictor     classifying new rows; `frames` gives the kept ones as a DataFrame
     folder        writing a folder safely; `files` reads one, and `loading` is `ateam.load`
+    resuming      a run in a folder: its checkpoint, and its best so far if it is cut short
     models        a Model on disk, with its `labels`
     reporting     the way to ateam.report
 """

@@ -51,8 +51,10 @@ def deal(table: Table, n_sites: int, skew: float = 0.0, seed: int = 0) -> list[T
     Classes and sites are paired off in turn, so every class has a home and every site is one.
     With a skew of 1 a site has none but its own classes.
     """
-    if not (2 <= n_sites <= len(table) and 0 <= skew <= 1):
-        raise InputError(f"Give from 2 to {len(table)} sites, and a skew from 0 to 1.")
+    if not 2 <= n_sites <= len(table):
+        raise InputError(f"Give from 2 to {len(table)} sites, since each needs a row.")
+    if not 0 <= skew <= 1:
+        raise InputError("Give a skew from 0 to 1.")
     order, turn = shuffled(table, (seed, 2)), 0
     site_of, present = np.empty(len(table), int), np.unique(table.labels)
     for rank, label in enumerate(present):

@@ -71,7 +71,7 @@ class Recipe:
 
     @property
     def has_limits(self) -> bool:
-        return bool(self.settings.max_rows or self.settings.max_columns)
+        return bool(self.settings.max_rows or self.settings.max_columns or self.sites)
 
     def check_limits(self, train: Table) -> None:
         """Raises an InputError for limits that cannot be kept, as far as counts can tell."""
@@ -82,7 +82,8 @@ class Recipe:
         if "rows" in rivals and settings.search == "columns":
             settings = settings.but(max_rows=None)
         limits_of(train, settings)
-        if sites := self.sites:
+        sites = self.sites
+        if sites and (settings.max_rows or settings.max_columns or sites.count > len(train)):
             with dealt_out(train, sites.count, self._site_settings(sites), sites.skew):
                 pass
 

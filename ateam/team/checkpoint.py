@@ -1,4 +1,4 @@
-"""A journal of job results, from which a run that was cut short goes on.
+"""A journal of results, from which a run that was cut short goes on.
 
 A job depends only on the results before it, so replaying them restores a search exactly, the
 jobs that were out included. The file is a line for each result: a checksum, then JSON.

@@ -17,6 +17,7 @@ BOTH = ["sklearn:breast_cancer", "sklearn:iris"]
         ({"max_rows": 2}, "3 are needed"),
         ({"max_rows": 0.02}, "max_rows allows 2"),
         ({"max_rows": 6, "sites": 3}, "9 are needed for each site"),
+        ({"rows": "cnn", "sites": 101}, "from 2 to 100 sites"),
         ({"max_rows": 2, "rows": "enn", "search": "both"}, "3 are needed"),
         ({"sweep": {"max_rows": [1, 2]}}, "max_rows allows 2"),
     ],
