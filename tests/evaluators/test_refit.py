@@ -209,3 +209,10 @@ def test_ctrl_c_inside_a_kernel_ends_the_run(monkeypatch, spared_fits):
     monkeypatch.setattr(Tree, "train", interrupted_once)
     with pytest.raises(KeyboardInterrupt):
         ReducedClassifier("tree", max_rows=12, effort="fast").fit(*blobs(120))
+
+
+def test_only_long_fits_suit_threads():
+    values, labels = blobs(20_000)
+    evaluator = RefitEvaluator(classifier="tree")
+    assert evaluator.suits_threads(objective_of(values, labels, max_rows=5000))
+    assert not evaluator.suits_threads(objective_of(values[:200], labels[:200]))

@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from ateam.team import runtime as runtimes
+from ateam.team.jobs import run_job
 from ateam.team.runtime import open_runtime, usable_cores
 from tests.team.searches import search_of, solved
 from tests.team.staging import eventually, is_gone
@@ -60,3 +61,21 @@ def test_a_containers_quota_limits_the_workers(tmp_path, monkeypatch, quota, cor
     monkeypatch.setattr(runtimes, "CPU_QUOTA", tmp_path / "cpu.max")
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: set(range(8)), raising=False)
     assert usable_cores() == cores
+
+
+def test_threads_take_turns_at_jobs_that_are_mostly_python(monkeypatch):
+    running, crowds = [], []
+
+    def counted(search, job):
+        running.append(job)
+        crowds.append(len(running))
+        try:
+            return run_job(search, job)
+        finally:
+            running.remove(job)
+
+    searches = [search_of(name, classifier="tree") for name in "abc"]
+    expected = solved(searches)
+    monkeypatch.setattr("ateam.team.threads.run_job", counted)
+    assert solved(searches, 4) == expected
+    assert set(crowds) == {1}

@@ -7,6 +7,7 @@ import numpy as np
 from ateam.arrays import Floats, Ints
 from ateam.evaluators.moves import Candidates, Change, Kind
 from ateam.evaluators.nearest import neighbours, row_moves
+from ateam.evaluators.nearest.leads import Leads
 from ateam.evaluators.nearest.row_moves import NO_ROW
 from ateam.evaluators.nearest.scoring import (
     NO_FLIPS,
@@ -20,20 +21,20 @@ from ateam.evaluators.nearest.state import (
     LOSS,
     N_COLUMNS,
     N_KEPT,
-    NEAREST_OTHER,
-    NEAREST_OWN,
     TOTAL_LOSS,
     WORK,
     Rules,
     State,
 )
 from ateam.evaluators.nearest.work import flip_work, pass_work
-from ateam.evaluators.objective import ONE
+from ateam.evaluators.objective import HARD, ONE
 from ateam.evaluators.pricer import Pricer
 from ateam.memory.selection import Selection, Solution
 
 BATCH_WORK = 400_000
 """Ticks for one kernel call: long enough that threads seldom wait for the GIL."""
+LONG_TABLE = 1000
+"""Rows. A job tries most of a shorter table anyway."""
 
 
 class NearestPricer(Pricer):
@@ -44,6 +45,7 @@ class NearestPricer(Pricer):
     def move_to(self, selection: Selection) -> None:
         if not self.position.n_rows:
             self._state = self._new_state()
+            self._leads = Leads(len(self.objective.table), self.rng)
         self.position.move_to(selection)
         rows, columns = selection.rows, selection.columns
         state = self._state = self._state._replace(
@@ -89,14 +91,15 @@ class NearestPricer(Pricer):
         return max(16, BATCH_WORK // pass_work(len(table), position.n_rows, position.n_columns))
 
     def suggest_rows(self, count: int, pool: Ints) -> Ints:
-        """Where misclassified rows are rare, they get places that chance would not give them."""
-        rows, near = super().suggest_rows(count, pool), self._state.near
-        if self.loss < 0.1:
-            missed = np.flatnonzero(near[NEAREST_OWN] > near[NEAREST_OTHER])
-            self.work += near.shape[1] // 4
-            if 0 < len(missed) < near.shape[1] // 32 and len(pool) == near.shape[1]:
-                rows[::4] = missed[self.rng.integers(len(missed), size=len(rows[::4]))]
-        return rows
+        """Mostly leads, on a long table. A count of errors has no slope to give any."""
+        if len(pool) < LONG_TABLE or self.objective.sharpness >= HARD:
+            return super().suggest_rows(count, pool)
+        leads = self._leads.take(self._state, 3 * count // 4)
+        self._settle()
+        if self.objective.barred is not None:
+            leads = leads[~self.objective.barred[leads]]
+        rows = np.concatenate([leads, super().suggest_rows(count - len(leads), pool)])
+        return self.rng.permutation(rows)
 
     def price(self, candidates: Candidates, work_left: int) -> Iterable[tuple[Change, float]]:
         if candidates.kind == "columns":

@@ -89,6 +89,18 @@ def margin_loss(own: int, other: int, weight: float, tilt: float, odds: float) -
 
 
 @inlined
+def margin_slope(own: int, other: int, weight: float, tilt: float, odds: float) -> float:
+    """`margin_loss` rises with `own` as this times `other`, and falls with `other` as this times
+    `own`, but for a factor that all rows share."""
+    both = np.float64(own) + np.float64(other) + 1.0
+    lean = tilt * (np.float64(own) - np.float64(other))
+    if abs(lean) >= both:
+        return 0.0
+    share = margin_loss(own, other, weight, tilt, odds) / max(weight, 1.0)
+    return float(weight * share * (1 - share) / (both * both - lean * lean))
+
+
+@inlined
 def measuring_work(n_rows: int, n_columns: int) -> int:
     """Ticks to measure from one point to so many rows, and to glance at the distances."""
     return 40 + 2 * n_columns + n_rows * (n_columns + 4) // 42
