@@ -7,8 +7,8 @@ from numba.core import event
 
 NOTICE = "Compiling the {} kernels. This happens once; later runs reuse them."
 UNCACHED = "Compiling the {} kernels. To do so only once, set NUMBA_CACHE_DIR to a folder."
-SLOW_PARTS = {"search": "ateam.evaluators.", "tree": "ateam.classifiers.growing"}
-"""How their modules' names begin. Any other kernel compiles in about a second."""
+SLOW_PARTS = {"ateam.evaluators.nearest.neighbours": "search", "ateam.classifiers.growing": "tree"}
+"""By the module that compiles first. A kernel that only some tables need takes a second or two."""
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
@@ -17,9 +17,8 @@ class _Announcer(event.Listener):  # type: ignore[misc]
 
     def on_start(self, happening: event.Event) -> None:
         kernel = happening.data["dispatcher"]
-        for part, modules in SLOW_PARTS.items():
-            if kernel.py_func.__module__.startswith(modules) and self._unannounced.pop(part, None):
-                self._remark((NOTICE if kernel.stats.cache_path else UNCACHED).format(part))
+        if part := self._unannounced.pop(kernel.py_func.__module__, None):
+            self._remark((NOTICE if kernel.stats.cache_path else UNCACHED).format(part))
 
     def on_end(self, happening: event.Event) -> None:
         pass

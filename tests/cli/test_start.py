@@ -15,10 +15,9 @@ from ateam.evaluators.nearest.neighbours import rebuild
 HEAVY = {"numpy", "numba", "pandas", "pyarrow", "ray", "rich", "scipy", "sklearn"}
 KERNEL = "from ateam.compiling import kernel\n@kernel\ndef double(x):\n    return 2 * x\n"
 FIRST_RUN = """
-import ateam.evaluators
-from ateam.cli.compiling import announcing_compilation
-ateam.evaluators.__path__.append("installed")
-from ateam.evaluators.extra import double
+from ateam.cli.compiling import SLOW_PARTS, announcing_compilation
+from installed.extra import double
+SLOW_PARTS["installed.extra"] = "search"
 with announcing_compilation(print):
     assert double(1) + double(0.5) == 3
 """
@@ -75,7 +74,10 @@ def test_with_nowhere_to_keep_them_kernels_still_run_and_the_remedy_is_named(run
 def test_each_slow_part_is_announced_once_by_its_name_and_small_kernels_are_not():
     remarks = []
     with announcing_compilation(remarks.append):
-        for module in ("ateam.distances", *2 * [rebuild.__module__, grow.__module__]):
+        for module in (
+            "ateam.evaluators.nearest.leads",
+            *2 * [rebuild.__module__, grow.__module__],
+        ):
 
             def nothing():
                 pass
