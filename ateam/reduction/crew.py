@@ -101,7 +101,7 @@ class Crew:
         team, budget = self.team, self.budgets.final
         if self.classifier.is_nearest:
             budget = budget.covering(len(problem.rows))
-        else:
+        elif not self.stop:  # a user who counts the jobs gets jobs of the usual length
             budget = budget.without_short_jobs(self.evaluator.job_work(problem.objective))
         search = self.short_search(name, problem, budget, inherited[: team.population], seconds)
         jobs = team.islands * (budget.jobs + max(team.population - budget.population, 0))
