@@ -26,14 +26,14 @@ CONSTRUCTORS: dict[str, type[Constructor]] = by_name(
 )
 
 DEFAULT_AGENTS: tuple[Agent, ...] = (
-    Recombine(priority=2),
+    Recombine(priority=2.5),
     Boosting(),
-    LocalRows(),
-    LocalBoth(priority=0.7),
-    Annealing(priority=0.5),
+    Annealing(priority=0.7),
+    LocalRows(priority=0.3),
+    LocalBoth(priority=0.3),
     # One move for each batch priced gets least far.
-    TabuRows(priority=0.15),
-    TabuColumns(priority=0.15),
+    TabuRows(priority=0.1),
+    TabuColumns(priority=0.1),
 )
 DEFAULT_CONSTRUCTORS: tuple[Constructor, ...] = (
     GuidedStart(),

@@ -13,7 +13,7 @@ from ateam.evaluators.objective import Objective
 SHARPNESS = 5.0
 ROWS_PRICE = 0.003
 """What a selection pays for filling its row limit."""
-COLUMN_PRICE = 0.28
+COLUMN_PRICE = 0.24
 """Divided by the root of the number of rows, as the noise in a loss is."""
 
 
