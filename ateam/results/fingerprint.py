@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel
 
-from ateam.errors import InputError
 from ateam.plugins import with_files_replaced
 from ateam.results.files import checksum
 from ateam.settings import Settings
@@ -34,14 +33,6 @@ def hash_of(table: Table) -> str:
     for array in (*table.values.T, table.labels, table.positions, *groups):
         digest.update(np.ascontiguousarray(array).data)
     return digest.hexdigest()
-
-
-def check_unchanged(before: Mapping[str, Any], now: Mapping[str, Any], folder: Path) -> None:
-    if changed := [name for name in now if before.get(name) != now[name]]:
-        raise InputError(
-            f"Cannot resume the run in {folder}, since this has changed: {', '.join(changed)}. "
-            "Give --overwrite to start again."
-        )
 
 
 def settings_as_json(settings: Iterable[tuple[str, Any]]) -> dict[str, Any]:

@@ -7,11 +7,10 @@ from typing import Any, TypeVar
 
 from ateam.classifiers import Classifier
 from ateam.errors import InputError
-from ateam.results.fingerprint import check_unchanged
 from ateam.results.folder import ResultFolder
 from ateam.results.loading import load
 from ateam.results.predictor import Predictor
-from ateam.team.checkpoint import Journal
+from ateam.team.checkpoint import Journal, check_unchanged
 
 RESUMABLE = "The checkpoint is kept: give --resume to go on from here."
 
@@ -47,7 +46,7 @@ def saved_in(
         return carry_out(None)
     resuming = folder.resume and folder.has_checkpoint
     if folder.resume and folder.earlier and not (resuming or folder.overwrite):
-        check_unchanged(folder.earlier.get("fingerprint", {}), fingerprint, folder.path)
+        check_unchanged(folder.earlier.get("fingerprint", {}), fingerprint)
         if folder.has_finished_result:
             finished: Made = load(folder.path, classifier=classifier)
             return finished

@@ -105,7 +105,7 @@ def survey(source: Any, reading: Reading, header: Header | None, texts: Collecti
     for name in left_out & {layout.target} | kept & ignored:
         raise InputError(f"Column {name!r} cannot be left out: it is the target, or to be kept.")
     wanted = {
-        at: Column(raw.names[at], position, required=name in kept)
+        at: Column(raw.names[at], position, required=name in kept, decimal=raw.decimal or ".")
         for position, name in enumerate(layout.names)
         if (at := opened.places.get(name)) is not None and (name in kept or name not in left_out)
     }

@@ -96,11 +96,7 @@ class Journal(ABC, Generic[Entry]):
             head = self._parse(file.readline(), 1)
             if head["format"] != FORMAT:
                 raise InputError(f"{self.path} is from another version. Start again without it.")
-            if changed := list(_changes(head["fingerprint"], self._fingerprint)):
-                raise InputError(
-                    f"Cannot resume, because this has changed: {', '.join(changed)}. "
-                    "Change it back, or start again with --overwrite."
-                )
+            check_unchanged(head["fingerprint"], self._fingerprint)
             length = file.tell()
             for place, line in enumerate(file, 2):
                 if line.endswith(b"\n"):
@@ -162,7 +158,16 @@ def _line(value: Any) -> bytes:
     return b"%08x %s" % (crc32(text), text)
 
 
-def _changes(old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
+def check_unchanged(before: Mapping[str, Any], now: Mapping[str, Any]) -> None:
+    """Refuse to resume a run under another fingerprint."""
+    if changed := list(_changes(before, now)):
+        raise InputError(
+            f"Cannot resume, because this has changed: {', '.join(changed)}. "
+            "Change it back, or start again with --overwrite."
+        )
+
+
+def _changes(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[str]:
     """The keys whose values differ, each with both values if they are short."""
     for key in sorted(old.keys() | new.keys()):
         was, now = (json.dumps(side.get(key), sort_keys=True) for side in (old, new))

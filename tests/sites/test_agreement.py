@@ -167,3 +167,11 @@ def test_a_lone_surrogate_is_spelt_out_in_the_reduced_file(tmp_path):
     reduced([(labels[:, None], labels)] * 2, out=tmp_path)
     written = pd.read_csv(tmp_path / "reduced.csv")
     assert set(written["x1"]) == set(written["class"]) == {r"a\udcff", "b"}
+
+
+def test_large_files_with_decimal_commas_have_them_remembered(tmp_path, monkeypatch):
+    monkeypatch.setattr("ateam.tables.formats.files.LARGE_FILE", 2000)
+    paths = [tmp_path / "north.csv", tmp_path / "south.csv"]
+    for path, frame in zip(paths, three_sites(), strict=False):
+        frame.to_csv(path, sep=";", decimal=",", index=False)
+    assert {column.decimal for column in moved(paths).models[0].kept.columns} == {","}
