@@ -23,6 +23,12 @@ def inlined(function: Function) -> Function:
     return _compiled(function, _nrt=False, forceinline=True, no_cpython_wrapper=True)
 
 
+def compile_for(function: Any, *arguments: Any) -> None:
+    """Compile a kernel for arguments like these without running it, unless that is done."""
+    if not function.overloads:
+        function.compile(tuple(map(numba.typeof, arguments)))
+
+
 def _compiled(function: Function, **options: bool) -> Function:
     compile_with = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, **options}
     try:

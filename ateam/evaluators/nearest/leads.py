@@ -3,7 +3,7 @@
 import numpy as np
 
 from ateam.arrays import Bools, Floats, Ints
-from ateam.compiling import kernel, lean_kernel
+from ateam.compiling import compile_for, kernel, lean_kernel
 from ateam.evaluators.nearest.state import (
     LOSS,
     N_COLUMNS,
@@ -22,17 +22,18 @@ MOST_AT_ONCE = 150
 class Leads:
     """One walk's supply: rows that lie where a kept row is pulled, and rows that lose much."""
 
-    def __init__(self, n_rows: int, rng: np.random.Generator) -> None:
+    def __init__(self, state: State, rng: np.random.Generator) -> None:
         self._rng = rng
-        self._tried = np.zeros(n_rows, bool)
+        self._tried = np.zeros(len(state.labels), bool)
         self._waiting: Ints = np.empty(0, np.int64)
+        # With the other kernels of a first search, so that no later, longer table waits for it.
+        compile_for(pulled_rows, state, self._tried, 1)
 
     def take(self, state: State, count: int) -> Ints:
         """The next `count` rows, among which a few may be kept or come twice."""
         if len(self._waiting) < count:
-            self._waiting = self._found(
-                state, max(count, min(len(self._tried) // 20, MOST_AT_ONCE))
-            )
+            at_once = min(len(self._tried) // 20, MOST_AT_ONCE)
+            self._waiting = self._found(state, max(count, at_once))
         taken, self._waiting = self._waiting[:count], self._waiting[count:]
         return taken
 

@@ -45,7 +45,7 @@ class NearestPricer(Pricer):
     def move_to(self, selection: Selection) -> None:
         if not self.position.n_rows:
             self._state = self._new_state()
-            self._leads = Leads(len(self.objective.table), self.rng)
+            self._leads = Leads(self._state, self.rng)
         self.position.move_to(selection)
         rows, columns = selection.rows, selection.columns
         state = self._state = self._state._replace(
