@@ -3,7 +3,8 @@
 Every contestant gets the same objective (the first training fold, min-max scaled, 1% of the rows
 but 4 to 8 a class, scored on at most 3,000 rows), the same constructors and as many jobs of the
 same budget. The chain is one annealing job with the work of them all. Figures are mean costs over
-the seeds, in percent above the team's: more than 0 means that the team did better.
+24 seeds (the quick form: two), in percent above the team's: more than 0 means that the team did
+better.
 """
 
 from dataclasses import replace
@@ -31,29 +32,27 @@ class Chain(GuidedStart):
 
 
 def run(quick: bool) -> None:
-    table = pd.DataFrame(
-        {
-            name: _costs(name, 2 if quick else 24 if name in SMALL else 10)
-            for name in (SMALL[:4] if quick else SIXTEEN)
-        }
-    ).T
+    runs = {name: _costs(name, 2 if quick else 24) for name in (SMALL[:4] if quick else SIXTEEN)}
+    table = pd.DataFrame({name: costs.mean() for name, costs in runs.items()}).T
     above = 100 * (table.div(table.pop("team"), axis=0) - 1)
-    lines = [*above.round(1).astype(str).itertuples(), ("**mean**", *above.mean())]
-    show("Cost above the team's, %", ("set", *above), lines)
+    noise = [100 * costs.team.sem() / costs.team.mean() for costs in runs.values()]
+    by_set = above.assign(noise=noise).round(1).astype(str).itertuples()
+    lines = [*by_set, ("**mean**", *above.mean(), "")]
+    show("Cost above the team's, %", ("set", *above, "the team's standard error"), lines)
     near = int((1 + above.min(axis=1) / 100 >= 1 / 1.01).sum())
     print()
     judge("lower on average than each", all(above.mean() > 0))
     judge(f"within 1% of the best on all but two ({near} of {len(above)})", near >= len(above) - 2)
 
 
-def _costs(name: str, n_seeds: int) -> pd.Series:
+def _costs(name: str, n_seeds: int) -> pd.DataFrame:
     problem, lines = _problem(name), []
     with open_runtime() as runtime:
         for seed in range(n_seeds):
             searches = _contestants(Crew(Settings(seed=seed)), problem)
             outcomes = runtime.solve(list(searches.values()))
             lines.append([outcome.solutions[0].cost for outcome in outcomes])
-    return pd.Series(np.mean(lines, axis=0), list(searches))
+    return pd.DataFrame(lines, columns=list(searches))
 
 
 def _problem(name: str) -> Problem:
