@@ -93,9 +93,13 @@ def category_of(word: str) -> str | None:
 
 def find_categories(texts: Texts) -> tuple[str, ...]:
     """The sorted categories. Another spelling, such as `male.` for `Male`, is not one."""
+    named = [category_of(word) for word in texts.words]
+    categories = set(filter(None, named))
+    if len(set(map(_loosely, categories))) == len(categories):  # spares counting a long column
+        return tuple(sorted(categories))
     counts: Counter[str] = Counter()
-    for word, count in zip(texts.words, texts.counts().tolist(), strict=True):
-        if category := category_of(word):
+    for category, count in zip(named, texts.counts().tolist(), strict=True):
+        if category:
             counts[category] += count
     return tuple(sorted(set(usual_spellings(counts).values())))
 

@@ -13,7 +13,7 @@ from ateam.tables.texts import GAP_WORDS, Cells, Texts, as_texts
 from ateam.tables.threads import for_each
 
 _ENOUGH_ROWS = 50_000
-"""To see whether numbers were handed out in turn."""
+"""To see whether numbers were handed out in turn, or whether texts recur."""
 
 
 def clip(values: Floats) -> None:
@@ -105,10 +105,11 @@ class ColumnReader:
 
 
 def _why_no_categories(texts: Texts, name: str) -> str | None:
-    if len(texts.words) < 10 and hint_in(name) is None:
-        return None
-    filled = texts.counts()[[word.strip() not in GAP_WORDS for word in texts.words]]
-    n_distinct, n_cells = len(filled), int(filled.sum())
+    is_filled = np.array([word.strip() not in GAP_WORDS for word in texts.words], bool)
+    n_distinct, head = int(is_filled.sum()), texts._replace(codes=texts.codes[:_ENOUGH_ROWS])
+    if hint_in(name) is None and not is_free_text(n_distinct, int(head.counts()[is_filled].sum())):
+        return None  # more cells would only make the texts recur more
+    n_cells = int(texts.counts()[is_filled].sum())
     if is_named_id(hint_in(name), n_distinct, n_cells) and (
         not texts.declared or n_distinct == n_cells
     ):
