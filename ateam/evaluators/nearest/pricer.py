@@ -158,11 +158,14 @@ class NearestPricer(Pricer):
 
     def _bundles(self, paying: list[Change]) -> list[tuple[Change, float]]:
         """On a wide table, one flip at a time is too slow."""
-        priced = []
-        for size in {len(paying) // 8, len(paying) // 2} - {0, 1}:
-            adds = tuple(column for flip in paying[:size] for column in flip.add_columns)
-            drops = tuple(column for flip in paying[:size] for column in flip.drop_columns)
-            if self.position.allows(bundle := Change((), (), adds, drops)):
+        table, priced = self.objective.table, []
+        groups = [paying[:size] for size in {len(paying) // 8, len(paying) // 2} - {0, 1}]
+        if table.n_columns > len(table):  # chance then brings in many columns that can all go
+            groups.append([flip for flip in paying if flip.drop_columns])
+        for flips in groups:
+            adds = tuple(column for flip in flips for column in flip.add_columns)
+            drops = tuple(column for flip in flips for column in flip.drop_columns)
+            if len(flips) > 1 and self.position.allows(bundle := Change((), (), adds, drops)):
                 priced.append((bundle, self.loss_after(bundle)))
         return priced
 
