@@ -65,7 +65,7 @@ def agree(network: Network, reading: Reading) -> Agreement:
     ]
     n_rows = [each.n_rows for each in merger.surveys]
     return Agreement(
-        first.header.layout, plans, n_rows, merger.set_aside, merger.spellings, merger.notices
+        first.header, plans, n_rows, merger.set_aside, merger.spellings, merger.notices
     )
 
 
@@ -145,7 +145,7 @@ class _Merger:
 
     def _reasons_to_set_aside(self) -> dict[str, str]:
         reasons = {}
-        for name in self.surveys[0].header.layout.names:
+        for name in self.surveys[0].header.names:
             seen = [each.sightings.get(name) for each in self.surveys]
             if seen[0] is None:
                 reasons[name] = "ignored"

@@ -30,14 +30,6 @@ FEW_VALUES = 30
 """A column of up to so many different numbers may hold another site's categories."""
 
 
-class Header(NamedTuple):
-    """The first site's columns, by which those of the others are found."""
-
-    layout: Layout
-    target_at: int | None
-    """None if the labels came apart from the table."""
-
-
 class Sighting(NamedTuple):
     """How one site reads one column."""
 
@@ -51,7 +43,8 @@ class Sighting(NamedTuple):
 class Survey(NamedTuple):
     """What a site tells before anything is agreed."""
 
-    header: Header
+    header: Layout
+    """The first site's columns, by which those of the others are found."""
     n_rows: int
     classes: NDArray[Any]
     sightings: dict[str, Sighting]
@@ -64,7 +57,7 @@ class Survey(NamedTuple):
 class Plan(NamedTuple):
     """How one site reads its table into the agreed columns and classes."""
 
-    header: Header | None
+    header: Layout | None
     """None at the first site."""
     reading: Reading
     own_columns: tuple[Column, ...]
@@ -93,10 +86,10 @@ class Plan(NamedTuple):
         return Table(values, codes, self.own_columns, labels.classes, positions, groups)
 
 
-def survey(source: Any, reading: Reading, header: Header | None, texts: Collection[str]) -> Survey:
+def survey(source: Any, reading: Reading, header: Layout | None, texts: Collection[str]) -> Survey:
     """`texts` name the columns to read as categories, besides those that `reading` does."""
     opened = _Opened(source, reading, header)
-    raw, labels, layout = opened.raw, opened.labels, opened.header.layout
+    raw, labels, layout = opened.raw, opened.labels, opened.header
     categorical = {*opened.named(reading.categorical), *texts}
     if len(labels.classes) != 1:  # the other classes may be at other sites
         check_classes(labels, layout.target, insisted=layout.target in categorical)
@@ -136,11 +129,11 @@ def survey(source: Any, reading: Reading, header: Header | None, texts: Collecti
 class _Opened:
     """A file, a table that holds its target, or `(X, y)`, matched with the first site's columns."""
 
-    def __init__(self, source: Any, reading: Reading, first: Header | None) -> None:
+    def __init__(self, source: Any, reading: Reading, first: Layout | None) -> None:
         self._reading = reading
         X, y = source if isinstance(source, tuple) else (source, None)
         if isinstance(X, Path):
-            known = first and (*first.layout.names, first.layout.target)
+            known = (*first.names, first.target) if first else None
             self.raw = raw = read_file(X.expanduser(), reading, known)
         else:
             self.raw = raw = raw_table_of(X)
@@ -148,7 +141,7 @@ class _Opened:
             raise InputError("The table is empty: it has no rows.")
         check_shape(raw.n_rows, len(raw.names))
         self.header = first or _header_of(raw, y, reading)
-        self._by_name = raw.named and self.header.layout.named
+        self._by_name = raw.named and self.header.named
         self.target_at = None if y is not None else self._target_place()
         self.labels = self._labels(y)
         self.places = self._places()
@@ -156,9 +149,8 @@ class _Opened:
 
     def named(self, wanted: Sequence[ColumnName]) -> set[str]:
         """Settings give columns by their names or positions at the first site."""
-        layout, target_at = self.header
-        names = list(layout.names)
-        names.insert(len(names) if target_at is None else target_at, layout.target)
+        names, target_at = list(self.header.names), self.header.target_at
+        names.insert(len(names) if target_at is None else target_at, self.header.target)
         first = RawTable(names, 0, [False] * len(names))
         return {names[first.find(each)] for each in wanted}
 
@@ -175,13 +167,13 @@ class _Opened:
         return np.where(np.isnan(numbers), 2**32 + np.arange(len(numbers)), numbers).astype(int)
 
     def _target_place(self) -> int:
-        layout, target_at = self.header
         if self._by_name:
-            return self.raw.find(layout.target)
+            return self.raw.find(self.header.target)
+        target_at = self.header.target_at
         return len(self.raw.names) - 1 if target_at is None else target_at
 
     def _labels(self, y: Any) -> Labels:
-        n_columns, expected = len(self.raw.names) - (y is None), len(self.header.layout.names)
+        n_columns, expected = len(self.raw.names) - (y is None), len(self.header.names)
         if not self._by_name and n_columns != expected:
             raise InputError(
                 f"It has {n_columns} columns besides the target, and the first site has "
@@ -195,7 +187,7 @@ class _Opened:
         return labels
 
     def _places(self) -> dict[str, int]:
-        names, here = self.header.layout.names, self.raw.names
+        names, here = self.header.names, self.raw.names
         others = [at for at in range(len(here)) if at != self.target_at]
         if not self._by_name:
             return dict(zip(names, others, strict=True))
@@ -207,8 +199,8 @@ class _Opened:
         return {name: places[name] for name in names if name in places}
 
 
-def _header_of(raw: RawTable, y: Any, reading: Reading) -> Header:
+def _header_of(raw: RawTable, y: Any, reading: Reading) -> Layout:
     at = target_position(raw, reading) if y is None else None
     target = name_for_labels(raw, y, reading) if at is None else raw.names[at]
     names = tuple(name for name in raw.names if name != target)
-    return Header(Layout(names, raw.named, target, reading.encoding, at), at)
+    return Layout(names, raw.named, target, reading.encoding, at)
