@@ -26,14 +26,19 @@ def record_of(
 ) -> SitesRecord:
     """Has the sites score a finished result. `facts` are the fields that only the run knows."""
     settings, metric, layout = sites.settings, sites.crew.settings.metric, agreement.layout
-    together, alone = scores(sites, learnt.committee) if finished else {}, {}
-    with suppress(InputError):  # a site may be too small for the classifier
-        alone = scores(sites, None) if finished else {}
+    together: dict[int, Scored] = {}
+    alone: dict[int, Scored] = {}
+    why = CUT_SHORT
+    if finished:
+        why = "no site can spare a row" if settings.estimate else "not asked for"
+        together = scores(sites, learnt.committee)
+        with suppress(InputError):  # a site may be too small for the classifier
+            alone = scores(sites, None)
     records = [
         _site_record(at, agreement, sites, learnt, together.get(at), alone.get(at))
         for at in range(len(sites.census))
     ]
-    estimate, why = None, "no site can spare a row" if settings.estimate else "not asked for"
+    estimate = None
     if together:
         confusion = total([*together.values()], metric).confusion
         estimate = SitesEstimate(
@@ -59,7 +64,7 @@ def record_of(
         dropped_columns=[column.name for column in sites.columns if column.name not in used],
         travelled=_travelled(sites.network, learnt.rows_sent, range(len(records))),
         estimate=estimate,
-        why_no_estimate=None if estimate else why if finished else CUT_SHORT,
+        why_no_estimate=None if estimate else why,
         classifier=sites.crew.classifier.name,
         metric=metric,
         scaling=learnt.scaling,
